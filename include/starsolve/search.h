@@ -1,0 +1,80 @@
+/* Options, progress and results of a branch-and-bound search, for any problem. */
+#ifndef STARSOLVE_SEARCH_H
+#define STARSOLVE_SEARCH_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "starsolve/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A cost or limit that is absent. */
+#define STARSOLVE_NONE INT64_MAX
+
+typedef enum { STARSOLVE_OPTIMAL, STARSOLVE_NONE_BELOW, STARSOLVE_STOPPED } starsolve_status;
+
+typedef struct {
+  double seconds;      /* since the solve began */
+  uint64_t nodes;      /* as in starsolve_result */
+  int64_t best;        /* or STARSOLVE_NONE */
+  int64_t lower_bound; /* proved */
+  int64_t limit;       /* the current round looks for costs under this */
+  double seconds_left; /* in the round, from a sample; negative while unknown */
+  const char *finder;  /* what found `best`, if it improved since the last call; else NULL */
+  const char *warning; /* a fault that does not end the run, such as a failed checkpoint; else NULL */
+} starsolve_progress;
+
+typedef struct {
+  int64_t below;              /* look only for costs under this, with no heuristic; or STARSOLVE_NONE */
+  double time_limit;          /* seconds; INFINITY for none */
+  double gap;                 /* stop once (best - lower_bound) / best is at most this */
+  bool all;                   /* count the optimal solutions */
+  uint64_t seed;              /* of the heuristics */
+  const int *start;           /* a first solution, or NULL */
+  const char *checkpoint;     /* save here, and continue from here if the file exists; or NULL */
+  double checkpoint_interval; /* seconds */
+  const char *trace;          /* folder for paje.trace, which starsolve_shutdown completes; or NULL */
+
+  /* The solve stops soon after this is nonzero. A signal handler or another thread may set it. */
+  const volatile sig_atomic_t *cancel;
+  /* Called on the solving thread about ten times a second, and once at the end. */
+  void (*on_progress)(const starsolve_progress *progress, void *user);
+  /* With `all`: called for each optimal solution, one call at a time, on any thread. */
+  void (*on_solution)(const int *solution, void *user);
+  void *user;
+} starsolve_options;
+
+typedef struct {
+  const char *kind; /* "cpu" or "cuda" */
+  int rank;
+  uint64_t tasks, nodes;
+  double busy_seconds;
+} starsolve_worker;
+
+typedef struct {
+  starsolve_status status;
+  int64_t cost;          /* of `solution`, or STARSOLVE_NONE */
+  int *solution;         /* checked independently of the search; or NULL */
+  int64_t lower_bound;   /* proved */
+  char *solutions;       /* with `all`, the complete count in decimal digits, as it can pass 64 bits; else NULL */
+  uint64_t nodes;        /* whose children were bounded, over all rounds and resumed runs */
+  double search_seconds; /* of this run, without StarPU's start and the pools' allocation */
+  char scheduler[64];
+  char method[256]; /* the bounds and branching that were used, in words */
+  char kernel[64];  /* the CPU's instruction set and lane width, such as "avx512, 16-bit" */
+  int ranks;
+  int worker_count;
+  starsolve_worker *workers;
+} starsolve_result;
+
+STARSOLVE_API starsolve_options starsolve_default_options(void);
+STARSOLVE_API void starsolve_result_free(starsolve_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

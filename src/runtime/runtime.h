@@ -1,0 +1,29 @@
+/* Starts StarPU for a solve: devices, placement, scheduler and traces. */
+#ifndef STARSOLVE_RUNTIME_H
+#define STARSOLVE_RUNTIME_H
+
+#include <stdbool.h>
+
+#include "starsolve/base.h"
+
+typedef struct {
+  bool defer_gpus;   /* the caller tries the CPUs first, as a GPU is slow to start */
+  const char *trace; /* folder, or NULL */
+} RuntimeRequest;
+
+/* Starts or resumes StarPU. It restarts StarPU if GPUs were deferred and are now wanted, so the caller must hold
+ * no StarPU handle between a release and the next acquire. */
+starsolve_code runtime_acquire(const RuntimeRequest *request, starsolve_error *error);
+
+/* Pauses the workers. Every task must have ended. */
+void runtime_release(void);
+
+/* Whether an acquire without `defer_gpus` may add GPUs to the workers that run now. */
+bool runtime_gpus_deferred(void);
+
+const char *runtime_scheduler(void);
+
+/* Marks the trace, if one is being recorded. Any thread may call it. */
+__attribute__((format(printf, 1, 2))) void runtime_event(const char *format, ...);
+
+#endif

@@ -1,0 +1,71 @@
+# One Makefile for the whole tree. Each folder's local.mk adds to the variables that are set here.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)/src -I$(top_srcdir) $(DEPENDENCY_CPPFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
+# With the newer tag, LD_LIBRARY_PATH takes precedence over the recorded path to StarPU.
+AM_LDFLAGS = -pthread -Wl,--enable-new-dtags
+AVX2_CFLAGS = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+AVX512_CFLAGS = -mavx512f -mavx512bw -mavx512vl -mavx512dq $(AVX2_CFLAGS)
+
+# The command and the unit tests link the core itself: they see its hidden symbols and need no libtool wrapper.
+noinst_LTLIBRARIES = libstarsolve_core.la
+libstarsolve_core_la_SOURCES = src/base/clock.h src/base/error.h src/base/random.h
+libstarsolve_core_la_LIBADD = $(DEPENDENCY_LIBS)
+LDADD = libstarsolve_core.la
+
+lib_LTLIBRARIES = libstarsolve.la
+libstarsolve_la_SOURCES =
+libstarsolve_la_LIBADD = libstarsolve_core.la
+libstarsolve_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0
+pkginclude_HEADERS = include/starsolve/base.h include/starsolve/flowshop.h include/starsolve/search.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = starsolve.pc
+
+bin_PROGRAMS = starsolve
+starsolve_SOURCES =
+
+noinst_HEADERS =
+noinst_PROGRAMS =
+check_LTLIBRARIES =
+check_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE scripts
+
+TESTS =
+TEST_EXTENSIONS = .sh .py
+SH_LOG_COMPILER = bash
+PY_LOG_COMPILER = python3
+AM_TESTS_ENVIRONMENT = export STARSOLVE='$(abs_builddir)/starsolve' STARPU_HOME='$(abs_builddir)/tests/home';
+
+clean-local:
+	rm -rf tests/home $(cuda_depfiles)
+
+# Automake knows nothing of CUDA. Libtool's own PIC flag would confuse nvcc, so we pass ours instead.
+# x.cu and x.c in one folder would share an object file: give them different names.
+SUFFIXES = .cu
+cuda_depfiles = $(wildcard */*.cu.d */*/*.cu.d */*/*/*.cu.d)
+nvcc_verbose = $(nvcc_verbose_@AM_V@)
+nvcc_verbose_ = $(nvcc_verbose_@AM_DEFAULT_V@)
+nvcc_verbose_0 = @echo "  NVCC    " $@;
+
+.cu.lo:
+	@$(MKDIR_P) $(@D)
+	$(nvcc_verbose)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(NVCC) -prefer-non-pic -std=c++17 --threads 0 \
+	  --compiler-options=-fPIC,-fvisibility=hidden $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(WARNING_NVCCFLAGS) \
+	  $(CUDA_ARCH_FLAGS) $(NVCCFLAGS) -MMD -MP -MT $@ -MF $*.cu.d -c -o $@ $<
+
+-include $(cuda_depfiles)
+
+include kernels/local.mk
+include codelets/local.mk
+include schedulers/local.mk
+include src/runtime/local.mk
+include src/search/local.mk
+include src/flowshop/local.mk
+include src/flowshop/io/local.mk
+include src/cli/local.mk
+include tests/runtime/local.mk
+include tests/search/local.mk
+include tests/cli/local.mk

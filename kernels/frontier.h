@@ -1,0 +1,60 @@
+/* What the search asks of a problem's kernels, on any device. */
+#ifndef STARSOLVE_FRONTIER_H
+#define STARSOLVE_FRONTIER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* One step from a node to a child. Only the problem knows what it means. */
+typedef uint16_t Move;
+
+/* A family is a node and some of its children, each an open subtree. It is stored as its depth, its number of
+ * children, its path from the root and the children's moves, in a number of Moves (the stride) that the problem
+ * fixes. This form is the same for every device and lane width. */
+enum { FAMILY_DEPTH, FAMILY_CHILDREN, FAMILY_PATH };
+
+/* NULL for success, else a static description of what failed. */
+typedef const char *Fault;
+
+typedef enum {
+  GOAL_IMPROVE, /* report each solution under the limit, which then drops to its cost */
+  GOAL_COUNT,   /* count the solutions under the limit */
+  GOAL_LIST     /* count and report them */
+} Goal;
+
+typedef struct {
+  double seconds;
+  int64_t limit;
+  Goal goal;
+  void (*report)(void *context, const Move *path, int64_t cost);
+  void *context;
+  /* The kernel's answer. */
+  uint64_t nodes, solutions;
+  bool empty;
+} Slice;
+
+typedef enum {
+  SHARE_LITTLE, /* enough for a much slower worker */
+  SHARE_HALF,
+  SHARE_ALL /* as much as the parcel holds */
+} Share;
+
+/* Families in the memory of the device that the kernel runs on. */
+typedef struct {
+  Move *moves;
+  uint32_t count, capacity;
+} Families;
+
+/* A frontier is one worker's open nodes, in its kernel's own layout. All calls come from that worker's thread. */
+typedef struct {
+  /* Leaves `*frontier` NULL, with no fault, where a GPU has too little free memory. */
+  Fault (*open)(const void *model, void *stream, void **frontier);
+  /* Replaces the open nodes with the last `*taken` families, at least one. */
+  Fault (*absorb)(void *frontier, const Families *families, uint32_t *taken);
+  Fault (*explore)(void *frontier, Slice *slice);
+  /* Moves open nodes, the shallowest first, into `families`. Only SHARE_ALL may leave the frontier empty. */
+  Fault (*cut)(void *frontier, Share share, Families *families, bool *empty);
+  void (*close)(void *frontier);
+} FrontierKernel;
+
+#endif

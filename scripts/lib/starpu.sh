@@ -34,6 +34,13 @@ patch_starpu() {
   # Loading cuBLAS adds 0.2 s to every start, for helpers that starsolve does not call.
   sed -i 's/^#ifdef STARPU_USE_CUDA$/#if 0/' src/drivers/cuda/starpu_cublas.c src/drivers/cuda/starpu_cublas_v2.c
   sed -i 's/ -lcudart -lcublas"$/ -lcudart"/' configure
+  # Counting GPUs starts their driver, which a start on CPUs alone must not wait for.
+  sed -i 's/^unsigned _starpu_get_cuda_device_count(void)$/&\n{\n\tunsigned _starpu_count_cuda(void);\n\treturn _starpu_get_machine_config()->conf.ncuda ? _starpu_count_cuda() : 0;\n}\n\nunsigned _starpu_count_cuda(void)/' \
+    src/drivers/cuda/driver_cuda.c
+  # Bus calibration: a restart with GPUs must measure again, and one full card must not abort it.
+  sed -i -e 's/^\t_STARPU_DEBUG("Force bus sampling.*/&\n\twas_benchmarked = 0;/' \
+    -e '/cures = cudaMalloc(/{n;s/STARPU_CUDA_REPORT_ERROR(cures);/{ cudaGetLastError(); return; }/}' \
+    src/core/perfmodel/perfmodel_bus.c
 }
 
 build_starpu() {

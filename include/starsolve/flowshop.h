@@ -19,11 +19,13 @@ typedef struct {
 
 typedef enum { STARSOLVE_BOUND_AUTO, STARSOLVE_BOUND_ONE_MACHINE, STARSOLVE_BOUND_TWO_MACHINE } starsolve_bound;
 typedef enum { STARSOLVE_BRANCH_DYNAMIC, STARSOLVE_BRANCH_FORWARD } starsolve_branch;
+typedef enum { STARSOLVE_PIPELINE_AUTO, STARSOLVE_PIPELINE_FUSED, STARSOLVE_PIPELINE_STAGED } starsolve_pipeline;
 
 /* All zeros gives the defaults. */
 typedef struct {
   starsolve_bound bound;
   starsolve_branch branch;
+  starsolve_pipeline pipeline;
 } starsolve_flowshop_method;
 
 /* A value that no order's makespan exceeds. */

@@ -60,7 +60,7 @@ OPERATOR Time lanes_union(Lanes a) {
   memcpy(words, &a, sizeof a);
   for (size_t i = 0; i < sizeof a / 8; i++) all |= words[i];
   all |= all >> 32;
-  return (Time)BY_WIDTH(all | all >> 16, all);
+  return (Time)(BY_WIDTH(all | all >> 16, all));
 }
 
 OPERATOR Time lanes_largest(Lanes a) {

@@ -89,7 +89,8 @@ OPERATOR void pick_times(const Tables *tables, Lanes job) {
   for (int chunk = 1; chunk < tables->chunks; chunk++, row += 2 * count) {
     const Mask here = lanes_equal(job / (2 * LANES), lanes_all((uint32_t)chunk));
     if (!mask_bits(here)) continue;
-    for (int k = 0; k < count; k++) picked[k] = lanes_select(here, lanes_pick(row + 2 * k, row + 2 * k + 1, job), picked[k]);
+    for (int k = 0; k < count; k++)
+      picked[k] = lanes_select(here, lanes_pick(row + 2 * k, row + 2 * k + 1, job), picked[k]);
   }
 }
 

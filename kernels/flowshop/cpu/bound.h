@@ -12,7 +12,7 @@ enum { TILE = 6 }; /* jobs in flight: enough to hide latency, and AVX-512 has se
 
 typedef struct {
   int count;
-  uint16_t jobs[MAX_JOBS];                /* unscheduled in some lane, ascending */
+  uint16_t jobs[MAX_JOBS];                   /* unscheduled in some lane, ascending */
   Mask member[MAX_JOBS], alive[2][MAX_JOBS]; /* by index in `jobs`; `alive` by side */
   Lanes latest[2][MAX_MACHINES];
   /* For the two-machine bound only. */
@@ -79,12 +79,23 @@ OPERATOR void bound_side(const Tables *tables, const Lanes *block, Children *chi
   int first = 0;
   for (; first + TILE <= children->count; first += TILE) bound_tile(tables, block, children, first, TILE, side);
   switch (children->count - first) {
-    case 1: bound_tile(tables, block, children, first, 1, side); break;
-    case 2: bound_tile(tables, block, children, first, 2, side); break;
-    case 3: bound_tile(tables, block, children, first, 3, side); break;
-    case 4: bound_tile(tables, block, children, first, 4, side); break;
-    case 5: bound_tile(tables, block, children, first, 5, side); break;
-    default: break;
+    case 1:
+      bound_tile(tables, block, children, first, 1, side);
+      break;
+    case 2:
+      bound_tile(tables, block, children, first, 2, side);
+      break;
+    case 3:
+      bound_tile(tables, block, children, first, 3, side);
+      break;
+    case 4:
+      bound_tile(tables, block, children, first, 4, side);
+      break;
+    case 5:
+      bound_tile(tables, block, children, first, 5, side);
+      break;
+    default:
+      break;
   }
 }
 

@@ -4,6 +4,8 @@
  *
  * A block's least depth exceeds that of the block beneath, so there are at most `jobs` of them, and the one at
  * level d lists at most LANES * (jobs - d) children. That holds under any limit. */
+#include <stddef.h>
+
 #include "base/clock.h"
 #include "kernels/flowshop/cpu/bound.h"
 #include "kernels/lanes/variants.h"
@@ -106,7 +108,8 @@ OPERATOR Lanes *branch(Frontier *frontier, Mask *live) {
   }
   block[rows.depth] = depth + 1;
   if (count < LANES)
-    for (int w = 0; w < tables->set_words; w++) block[rows.jobs + w] = lanes_select(*live, block[rows.jobs + w], (Lanes){0});
+    for (int w = 0; w < tables->set_words; w++)
+      block[rows.jobs + w] = lanes_select(*live, block[rows.jobs + w], (Lanes){0});
   return block;
 }
 
@@ -153,7 +156,8 @@ OPERATOR void prune(Frontier *frontier, Lanes *block) {
       const uint16_t *jobs = children->jobs + group * 64;
       Time *end = out + __builtin_popcountll(set);
       do { /* four at a time, past the end if need be, as a branch for each would be mispredicted */
-        for (int t = 0; t < 4; t++, set &= set - 1) out[t] = (Time)(jobs[__builtin_ctzll(set | 1ULL << 63)] * LANES + lane);
+        for (int t = 0; t < 4; t++, set &= set - 1)
+          out[t] = (Time)(jobs[__builtin_ctzll(set | 1ULL << 63)] * LANES + lane);
         out += 4;
       } while (set);
       out = end;
@@ -187,7 +191,8 @@ static Fault explore(void *opaque, Slice *slice) {
     for (long cells = 0; frontier->listed && cells < CELLS_PER_CLOCK_READ;) {
       Mask live;
       Lanes *block = branch(frontier, &live);
-      const uint32_t complete = mask_bits(lanes_equal(block[tables->rows.depth], lanes_all((uint32_t)tables->shop->jobs)));
+      const uint32_t complete =
+          mask_bits(lanes_equal(block[tables->rows.depth], lanes_all((uint32_t)tables->shop->jobs)));
       if (complete) take_solutions(tables, block, complete, slice);
       slice->nodes += (uint64_t)__builtin_popcount(mask_bits(live) & ~complete);
       bound_children(tables, block, &frontier->children, (uint32_t)slice->limit);

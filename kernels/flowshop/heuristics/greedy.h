@@ -1,0 +1,99 @@
+/* NEH (Nawaz, Enscore and Ham, 1983) and iterated greedy (Ruiz and Stützle, 2007), in steps of one pass over the
+ * sequence. NEH is the first rebuilding, with every job removed. */
+#ifndef STARSOLVE_HEURISTICS_GREEDY_H
+#define STARSOLVE_HEURISTICS_GREEDY_H
+
+#include <math.h>
+
+#include "kernels/flowshop/heuristics/insertion.h"
+#include "kernels/flowshop/heuristics/record.h"
+
+enum { REMOVED_JOBS = 4 };
+static const double TEMPERATURE = 0.04; /* of the mean processing time */
+
+typedef struct {
+  Sequence trial;
+  uint32_t trial_cost;
+  int removed[MAX_JOBS], removed_count; /* inserted from the last to the first */
+  int window, idle_windows;             /* the next group of jobs to move, and how many in a row gained nothing */
+  int current[MAX_JOBS];
+  int64_t current_cost, best_cost; /* INT64_MAX until NEH has ended */
+  double temperature;
+  uint64_t random;
+} Greedy;
+
+static int compare_keys(const void *a, const void *b) {
+  const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+  return (x > y) - (x < y);
+}
+
+static inline bool greedy_open(Greedy *greedy, const Tables *tables, const Shop *shop, uint64_t seed) {
+  const int n = shop->jobs, m = shop->machines;
+  uint64_t keys[MAX_JOBS], total = 0;
+  for (int job = 0; job < n; job++) {
+    uint64_t length = 0;
+    for (int k = 0; k < m; k++) length += shop->times[job * m + k];
+    keys[job] = length * MAX_JOBS + (uint64_t)job;
+    total += length;
+  }
+  qsort(keys, (size_t)n, sizeof *keys, compare_keys);
+  for (int i = 0; i < n; i++) greedy->removed[i] = (int)(keys[i] % MAX_JOBS);
+  greedy->removed_count = n;
+  greedy->current_cost = greedy->best_cost = INT64_MAX;
+  greedy->temperature = TEMPERATURE * (double)total / (n * m);
+  greedy->random = seed;
+  return sequence_open(&greedy->trial, tables);
+}
+
+static inline bool greedy_has_schedule(const Greedy *greedy) { return greedy->best_cost < INT64_MAX; }
+
+/* Goes on from a schedule found elsewhere, if that beats all that this search has seen. */
+static inline void greedy_adopt(Greedy *greedy, const int *order, int64_t cost) {
+  if (!greedy_has_schedule(greedy) || cost >= greedy->best_cost) return;
+  sequence_assign(&greedy->trial, order);
+  greedy->trial_cost = (uint32_t)cost;
+  greedy->best_cost = cost;
+  greedy->removed_count = greedy->idle_windows = 0;
+}
+
+/* Keeps or drops the local optimum, as annealing does, and takes jobs out for the next. */
+static inline void greedy_restart(Greedy *greedy) {
+  Sequence *trial = &greedy->trial;
+  const double loss = (double)greedy->trial_cost - (double)greedy->current_cost;
+  if (loss <= 0 || loss < -greedy->temperature * log1p(-random_fraction(&greedy->random))) {
+    memcpy(greedy->current, trial->order, (size_t)trial->length * sizeof *trial->order);
+    greedy->current_cost = greedy->trial_cost;
+  } else {
+    sequence_assign(trial, greedy->current);
+  }
+  while (greedy->removed_count < REMOVED_JOBS && trial->length > 0)
+    greedy->removed[greedy->removed_count++] = sequence_remove(trial, random_below(&greedy->random, trial->length));
+  greedy->idle_windows = 0;
+}
+
+static inline void greedy_step(Greedy *greedy, Record *record) {
+  Sequence *trial = &greedy->trial;
+  const int n = trial->tables->jobs, windows = (n + LANES - 1) / LANES;
+  if (greedy->idle_windows >= windows) greedy_restart(greedy);
+  if (greedy->removed_count) {
+    greedy->trial_cost = insert_best(trial, greedy->removed[--greedy->removed_count], &greedy->random);
+    if (greedy->removed_count) return;
+  } else {
+    const int window = greedy->window = (greedy->window + 1) % windows, first = window * n / windows;
+    const uint32_t before = greedy->trial_cost;
+    greedy->trial_cost = move_best(trial, first, (window + 1) * n / windows - first, before, &greedy->random);
+    greedy->idle_windows = greedy->trial_cost < before ? 0 : greedy->idle_windows + 1;
+  }
+  record_offer(record, trial->order, greedy->trial_cost, greedy_has_schedule(greedy) ? "greedy" : "neh");
+  if (greedy->trial_cost < greedy->best_cost) greedy->best_cost = greedy->trial_cost;
+}
+
+/* Reports NEH's sequence so far, followed by the jobs that it has yet to insert. */
+static inline void greedy_report_draft(Greedy *greedy, Record *record) {
+  Sequence *trial = &greedy->trial;
+  for (int i = greedy->removed_count - 1; i >= 0; i--) sequence_insert(trial, trial->length, greedy->removed[i]);
+  record_offer(record, trial->order, sequence_makespan(trial), "neh");
+  for (int i = 0; i < greedy->removed_count; i++) sequence_remove(trial, trial->length - 1);
+}
+
+#endif

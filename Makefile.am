@@ -10,7 +10,7 @@ AVX512_CFLAGS = -mavx512f -mavx512bw -mavx512vl -mavx512dq $(AVX2_CFLAGS)
 
 # The command and the unit tests link the core itself: they see its hidden symbols and need no libtool wrapper.
 noinst_LTLIBRARIES = libstarsolve_core.la
-libstarsolve_core_la_SOURCES = src/base/clock.h src/base/error.h src/base/random.h
+libstarsolve_core_la_SOURCES =
 libstarsolve_core_la_LIBADD = $(DEPENDENCY_LIBS)
 LDADD = libstarsolve_core.la
 
@@ -31,13 +31,22 @@ check_LTLIBRARIES =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE scripts
+EXTRA_DIST = LICENSE
 
 TESTS =
 TEST_EXTENSIONS = .sh .py
 SH_LOG_COMPILER = bash
 PY_LOG_COMPILER = python3
 AM_TESTS_ENVIRONMENT = export STARSOLVE='$(abs_builddir)/starsolve' STARPU_HOME='$(abs_builddir)/tests/home';
+
+# No fragment needs to list its headers, scripts or data: the archive takes these folders whole, less what is built.
+dist_folders = codelets docs examples include kernels schedulers scripts src tests
+dist-hook:
+	cd $(srcdir) && find $(patsubst $(srcdir)/%,%,$(wildcard $(dist_folders:%=$(srcdir)/%))) \
+	  \( -name '.?*' -o -name __pycache__ -o -path tests/home \) -prune -o -type f \
+	  ! -name '*.o' ! -name '*.l[ao]' ! -name '*.log' ! -name '*.trs' ! -name '*.d' ! -name '*~' \
+	  $(check_PROGRAMS:%=! -path %) $(noinst_PROGRAMS:%=! -path %) -print | \
+	  tar -cf - -T - | tar -xf - --skip-old-files -C $(abspath $(distdir))
 
 clean-local:
 	rm -rf tests/home $(cuda_depfiles)

@@ -8,6 +8,7 @@ AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+: "${CFLAGS=-O3 -g}"
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static])

@@ -10,7 +10,10 @@ AS_IF([test -z "$with_cuda_archs"], [
   done
 ])
 cuda_summary=
-for arch in $(echo "$with_cuda_archs" | tr , ' '); do
+cuda_archs=$(echo $with_cuda_archs | tr ', ' '\n\n' | sort -n)
+oldest_arch=$(echo "$cuda_archs" | head -n 1 | tr -cd 0-9)
+AC_DEFINE_UNQUOTED([STARSOLVE_OLDEST_CUDA_ARCH], [$oldest_arch], [Older cards cannot run the kernels.])
+for arch in $cuda_archs; do
   CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$arch,code=sm_$arch"
   cuda_summary="${cuda_summary}sm_$arch, "
 done

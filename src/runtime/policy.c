@@ -1,0 +1,58 @@
+#include "runtime/policy.h"
+
+#include <starpu.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "schedulers/tree.h"
+
+static const struct {
+  const char *name, *fault;
+} REFUSED[] = {
+    {NULL, NULL},
+};
+
+static const char *fault_of(const char *name) {
+  for (size_t i = 0; REFUSED[i].name; i++)
+    if (strcmp(name, REFUSED[i].name) == 0) return REFUSED[i].fault;
+  return NULL;
+}
+
+static bool is_known(const char *name) {
+  for (struct starpu_sched_policy **policy = starpu_sched_get_predefined_policies(); *policy; policy++)
+    if (strcmp(name, (*policy)->policy_name) == 0) return true;
+  return strcmp(name, tree_policy.policy_name) == 0;
+}
+
+static void append_choices(starsolve_error *error) {
+  size_t used = strlen(error->message);
+  (void)snprintf(error->message + used, sizeof error->message - used, "; choose from %s", tree_policy.policy_name);
+  for (struct starpu_sched_policy **policy = starpu_sched_get_predefined_policies(); *policy; policy++) {
+    if (fault_of((*policy)->policy_name)) continue;
+    used = strlen(error->message);
+    (void)snprintf(error->message + used, sizeof error->message - used, ", %s", (*policy)->policy_name);
+  }
+}
+
+const char *policy_name(void) {
+  const char *name = getenv("STARPU_SCHED");
+  return name && *name ? name : tree_policy.policy_name;
+}
+
+starsolve_code policy_check_works(const char *name, starsolve_error *error) {
+  const char *fault = fault_of(name);
+  if (!fault) return STARSOLVE_OK;
+  error_format(error, "the scheduling policy '%s' is refused, because it %s", name, fault);
+  append_choices(error);
+  return STARSOLVE_BAD_INPUT;
+}
+
+starsolve_code policy_check(const char *name, starsolve_error *error) {
+  /* Only StarPU can tell which names a policy library has. */
+  if (is_known(name) || getenv("STARPU_SCHED_LIB")) return policy_check_works(name, error);
+  error_format(error, "STARPU_SCHED is '%.100s', which names no scheduling policy", name);
+  append_choices(error);
+  return STARSOLVE_BAD_INPUT;
+}

@@ -1,0 +1,7 @@
+#ifndef STARSOLVE_QUOTA_H
+#define STARSOLVE_QUOTA_H
+
+/* How many cores' time the process's control groups allow, or INFINITY. `root` is "" except in tests. */
+double quota_cores(const char *root);
+
+#endif

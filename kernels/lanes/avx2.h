@@ -19,6 +19,8 @@ OPERATOR Lanes lanes_add_capped(Lanes a, Lanes b) {
 #include "kernels/lanes/vector_masks.h"
 
 #if LANE_BITS == 16
+OPERATOR Lanes lanes_scale(Lanes a, Lanes b) { return (Lanes)_mm256_mulhi_epu16((__m256i)a, (__m256i)b); }
+
 OPERATOR uint32_t mask_bits(Mask a) {
   const __m128i bytes = _mm_packs_epi16(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
   return (uint32_t)_mm_movemask_epi8(bytes);

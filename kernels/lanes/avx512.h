@@ -24,6 +24,9 @@ OPERATOR Lanes lanes_excess(Lanes a, Lanes b) {
 OPERATOR Lanes lanes_add_capped(Lanes a, Lanes b) {
   return BY_WIDTH((Lanes)_mm512_adds_epu16((__m512i)a, (__m512i)b), a + b);
 }
+#if LANE_BITS == 16
+OPERATOR Lanes lanes_scale(Lanes a, Lanes b) { return (Lanes)_mm512_mulhi_epu16((__m512i)a, (__m512i)b); }
+#endif
 
 OPERATOR Mask lanes_equal(Lanes a, Lanes b) { return COMPARE(cmpeq)((__m512i)a, (__m512i)b); }
 OPERATOR Mask lanes_at_most(Lanes a, Lanes b) { return COMPARE(cmple)((__m512i)a, (__m512i)b); }

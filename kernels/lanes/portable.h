@@ -17,6 +17,18 @@ OPERATOR Lanes lanes_max(Lanes a, Lanes b) {
 OPERATOR Lanes lanes_excess(Lanes a, Lanes b) { return lanes_max(a, b) - b; }
 OPERATOR Lanes lanes_add_capped(Lanes a, Lanes b) { return BY_WIDTH(~lanes_excess(~a, b), a + b); }
 
+#if LANE_BITS == 16
+OPERATOR Lanes lanes_scale(Lanes a, Lanes b) {
+  Time x[PORTABLE_LANES], y[PORTABLE_LANES];
+  memcpy(x, &a, sizeof a);
+  memcpy(y, &b, sizeof b);
+#pragma GCC unroll 1
+  for (int i = 0; i < PORTABLE_LANES; i++) x[i] = (Time)((uint32_t)x[i] * y[i] >> 16);
+  memcpy(&a, x, sizeof a);
+  return a;
+}
+#endif
+
 #include "kernels/lanes/vector_masks.h"
 
 OPERATOR uint32_t mask_bits(Mask a) {

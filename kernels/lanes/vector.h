@@ -3,6 +3,7 @@
  * Each target's header gives:
  *   Mask, and mask_and, mask_and_not(a, b) = a & ~b, mask_bits   one truth for each lane
  *   lanes_max, lanes_excess(a, b) = max(a - b, 0), lanes_add_capped
+ *   lanes_scale(a, b) = a * b / 65536      in 16-bit lanes only
  *   lanes_equal, lanes_at_most, lanes_share_bits, lanes_select(mask, if_true, if_false)
  *   lanes_splat(word)                      a 32-bit word, repeated: see splat_word
  *   lanes_pick(low, high, index)           from 2 * LANES values, by the index's low bits

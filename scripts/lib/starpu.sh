@@ -82,5 +82,6 @@ require_starpu() {
     [[ -e $prefix/complete ]] || build_starpu "$prefix" "$cuda"
   } 8>"$prefix.lock"
   export PKG_CONFIG_PATH=$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  export STARSOLVE_PATCHED_STARPU=1
   export PATH=$prefix/bin:$PATH${cuda:+:$cuda/bin}
 }

@@ -57,7 +57,9 @@ void plan_limit_hwloc(bool with_gpus, Overrides *overrides) {
                       with_gpus ? "hwloc_gl,hwloc_opencl,hwloc_levelzero,hwloc_rsmi,hwloc_xml_libxml"
                                 : "hwloc_gl,hwloc_opencl,hwloc_levelzero,hwloc_rsmi,hwloc_xml_libxml,"
                                   "hwloc_pci,hwloc_cuda,hwloc_nvml");
-  if (!with_gpus) environment_default(overrides, "HWLOC_COMPONENTS", "-linux:pci,-linux:io");
+  /* hwloc ignores a topology that the user gives if it also gets a list of components. */
+  bool given = getenv("HWLOC_XMLFILE") || getenv("HWLOC_SYNTHETIC") || getenv("HWLOC_FSROOT");
+  if (!with_gpus && !given) environment_default(overrides, "HWLOC_COMPONENTS", "-linux:pci,-linux:io");
 }
 
 starsolve_code plan_make(bool with_gpus, Plan *plan, starsolve_error *error) {

@@ -78,3 +78,17 @@ include src/cli/local.mk
 include tests/runtime/local.mk
 include tests/search/local.mk
 include tests/cli/local.mk
+
+# `make -k -j tidy` runs clang-tidy on every C source of this configuration. Two of the kernels' variants are enough
+# to reach both lane widths and both kinds of mask.
+CLANG_TIDY = clang-tidy
+tidy_command = $(CLANG_TIDY) --quiet $(srcdir)/$* -- $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -fno-caret-diagnostics
+tidy: $(addprefix tidy-plain/,$(filter-out $(variant_sources),$(filter %.c,$(sort $(SOURCES))))) \
+  $(variant_sources:%=tidy-portable/%) $(if $(libavx512_16_la_CFLAGS),$(variant_sources:%=tidy-avx512/%))
+tidy-plain/%: $(BUILT_SOURCES)
+	$(tidy_command)
+tidy-portable/%:
+	$(tidy_command) $(libportable_32_la_CFLAGS) -w
+tidy-avx512/%:
+	$(tidy_command) $(libavx512_16_la_CFLAGS) -w
+.PHONY: tidy

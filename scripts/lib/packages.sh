@@ -12,18 +12,18 @@ fail() {
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
-  local missing=() name root=()
+  local missing=() name as_root=()
   for name in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
   done
   ((${#missing[@]})) || return 0
   if ((EUID != 0)); then
     command -v sudo >/dev/null || fail "ask an administrator to run: apt-get install ${missing[*]}"
-    root=(sudo)
+    as_root=(sudo)
   fi
   echo "Installing ${missing[*]}"
-  "${root[@]}" apt-get update -qq
-  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
 }
 
 # Where there is no apt, names what is missing instead.
@@ -43,4 +43,10 @@ require_build_packages() {
   ((${#missing[@]} == 0)) ||
     fail "install these, then run this again:$(printf '\n  %s' "${missing[@]}")
 Optional: an MPI for cluster runs, FxT for traces, the CUDA toolkit for GPUs."
+}
+
+require_test_packages() {
+  command -v python3 >/dev/null && return
+  command -v apt-get >/dev/null || fail "the tests need python3"
+  install_packages python3
 }

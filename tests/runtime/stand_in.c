@@ -101,7 +101,7 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
 
 cudaError_t cudaMalloc(void **address, size_t size) {
   lock();
-  *address = size <= free_bytes() && block_count < MAX_BLOCKS ? malloc(size) : NULL;
+  *address = size > 0 && size <= free_bytes() && block_count < MAX_BLOCKS ? malloc(size) : NULL;
   if (*address) {
     memset(*address, GARBAGE, size);
     blocks[block_count].start = *address;

@@ -1,0 +1,27 @@
+starsolve_SOURCES += \
+  src/cli/check.c \
+  src/cli/commands.c \
+  src/cli/devices.c \
+  src/cli/flowshop.c \
+  src/cli/generate.c \
+  src/cli/json.c \
+  src/cli/main.c \
+  src/cli/manual.c \
+  src/cli/options.c \
+  src/cli/paths.c \
+  src/cli/progress.c \
+  src/cli/report.c \
+  src/cli/search.c \
+  src/cli/shop.c
+
+# The command prints both from its table of options.
+nodist_man1_MANS = src/cli/starsolve.1
+bashcompletiondir = $(datadir)/bash-completion/completions
+nodist_bashcompletion_DATA = src/cli/starsolve
+CLEANFILES += $(nodist_man1_MANS) $(nodist_bashcompletion_DATA)
+
+src/cli/starsolve.1: starsolve$(EXEEXT)
+	$(AM_V_GEN)./starsolve$(EXEEXT) manual >$@.tmp && mv $@.tmp $@
+
+src/cli/starsolve: starsolve$(EXEEXT)
+	$(AM_V_GEN)./starsolve$(EXEEXT) completion >$@.tmp && mv $@.tmp $@

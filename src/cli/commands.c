@@ -1,0 +1,131 @@
+/* Parses the command line with argp, and runs a command. */
+#include "cli/commands.h"
+
+#include <argp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/search.h"
+#include "config.h"
+#include "flowshop/io/support.h"
+
+const command *const command_table[] = {
+    &flowshop_command, &check_command, &generate_command, &devices_command, &manual_command, &completion_command, NULL};
+
+const char program_summary[] = "Prove schedules optimal on CPUs and GPUs";
+const char exit_statuses[] =
+    "0 with any result, also at a limit; 2 for bad usage or input; 1 for any other failure; 128 plus the signal's "
+    "number after SIGINT or SIGTERM, with the result so far printed.";
+
+enum { FIRST_KEY = 256, HELP_SIZE = 4096 };
+
+typedef struct {
+  const command *command;
+  int first_argument;
+  settings settings;
+} invocation;
+
+static error_t take_command(int key, char *text, struct argp_state *state) {  // NOLINT(readability-non-const-parameter)
+  invocation *call = state->input;
+  if (key == ARGP_KEY_NO_ARGS)
+    argp_state_help(state, stderr, ARGP_HELP_STD_HELP ^ ARGP_HELP_EXIT_OK ^ ARGP_HELP_EXIT_ERR);
+  if (key != ARGP_KEY_ARG) return ARGP_ERR_UNKNOWN;
+  char names[HELP_SIZE] = "";
+  for (const command *const *c = command_table; *c; c++) {
+    if (strcmp(text, (*c)->name) == 0) call->command = *c;
+    append(names, sizeof names, "%s%s", *names ? ", " : "", (*c)->name);
+  }
+  if (!call->command) argp_error(state, "'%s' is not a command; the commands are %s", text, names);
+  call->first_argument = state->next - 1;
+  state->next = state->argc;
+  return 0;
+}
+
+static error_t take_option(int key, char *text, struct argp_state *state) {  // NOLINT(readability-non-const-parameter)
+  invocation *call = state->input;
+  settings *s = &call->settings;
+  starsolve_error error;
+  if (key >= FIRST_KEY && key < FIRST_KEY + OPTION_COUNT) {
+    if (set_option(s, &option_table[key - FIRST_KEY], text, &error)) argp_error(state, "%s", error.message);
+  } else if (key == ARGP_KEY_ARGS) {
+    s->operands = state->argv + state->next;
+    s->operand_count = state->argc - state->next;
+  } else if (key == ARGP_KEY_END) {
+    if (s->operand_count < call->command->min_operands) argp_error(state, "expected %s", call->command->operands);
+    if (s->operand_count > call->command->max_operands)
+      argp_error(state, "unexpected '%s'", s->operands[call->command->max_operands]);
+  } else {
+    return ARGP_ERR_UNKNOWN;
+  }
+  return 0;
+}
+
+static error_t parse_command(int argc, char **argv, invocation *call) {
+  char help[HELP_SIZE] = "";
+  append(help, sizeof help, "%s.\vCommands:\n", program_summary);
+  for (const command *const *c = command_table; *c; c++)
+    append(help, sizeof help, "  %-12s%s\n", (*c)->name, (*c)->summary);
+  append(help, sizeof help, "\nExamples:\n");
+  for (const command *const *c = command_table; *c; c++)
+    append(help, sizeof help, "  starsolve %s %s\n", (*c)->name, (*c)->examples[0].arguments);
+  append(help, sizeof help, "\n`starsolve COMMAND --help' lists a command's options.\n\nExit status: %s",
+         exit_statuses);
+  struct argp parser = {.parser = take_command, .args_doc = "COMMAND [ARGUMENT...]", .doc = help};
+  return argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, call);
+}
+
+static error_t parse_options(int argc, char **argv, invocation *call) {
+  const command *c = call->command;
+  struct argp_option options[OPTION_COUNT + GROUP_COUNT + 1] = {0};
+  char texts[OPTION_COUNT + GROUP_COUNT][256] = {""};
+  int count = 0;
+  for (int i = 0; i < OPTION_COUNT; i++) {
+    const option *o = &option_table[i];
+    if (!takes_option(c, o)) continue;
+    if (i == 0 || o->group != o[-1].group) {
+      append(texts[count], sizeof *texts, "%s:", group_titles[o->group]);
+      options[count] = (struct argp_option){.doc = texts[count]};
+      count++;
+    }
+    append(texts[count], sizeof *texts, "%s", o->help);
+    if (o->fallback) append(texts[count], sizeof *texts, " (default: %s)", o->fallback);
+    options[count] =
+        (struct argp_option){.name = o->name, .key = FIRST_KEY + i, .arg = o->argument, .doc = texts[count]};
+    count++;
+  }
+  char help[HELP_SIZE] = "";
+  append(help, sizeof help, "%s.\n\n%s\vExamples:", c->summary, c->details);
+  for (int i = 0; i < MAX_EXAMPLES && c->examples[i].purpose; i++)
+    append(help, sizeof help, "\n  # %s\n  starsolve %s %s", c->examples[i].purpose, c->name, c->examples[i].arguments);
+  static char name[64];
+  append(name, sizeof name, "starsolve %s", c->name);
+  argv[0] = name;
+  struct argp parser = {.options = options, .parser = take_option, .args_doc = c->operands, .doc = help};
+  return argp_parse(&parser, argc, argv, 0, NULL, call);
+}
+
+static starsolve_code parse_and_run(int argc, char **argv, starsolve_error *error) {
+  argp_program_version = PACKAGE_STRING;
+  argp_err_exit_status = STARSOLVE_BAD_INPUT;
+  invocation call = {0};
+  TRY(set_defaults(&call.settings, error));
+  /* argp exits after help or a mistake, so it returns an error only for want of memory. */
+  if (parse_command(argc, argv, &call) || !call.command ||
+      parse_options(argc - call.first_argument, argv + call.first_argument, &call))
+    return OUT_OF_MEMORY(error);
+  TRY(call.command->run(&call.settings, error));
+  return finish_writing(stdout, error);
+}
+
+static starsolve_code complain(starsolve_code code, const starsolve_error *error) {
+  if (code) put(stderr, "starsolve: %s\n", error->message);
+  return code;
+}
+
+int run_command_line(int argc, char **argv) {
+  starsolve_error error;
+  starsolve_code code = complain(parse_and_run(argc, argv, &error), &error);
+  starsolve_code shutdown = complain(starsolve_shutdown(&error), &error);
+  if (code || shutdown) return (int)(code ? code : shutdown);
+  return caught_signal() ? 128 + caught_signal() : EXIT_SUCCESS;
+}

@@ -1,0 +1,34 @@
+/* The commands. To add one, define it in a file of its own and name it here and in `command_table`. */
+#ifndef STARSOLVE_CLI_COMMANDS_H
+#define STARSOLVE_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+enum { MAX_EXAMPLES = 6 };
+
+typedef struct {
+  const char *name;
+  const char *operands; /* as in a usage line; or NULL */
+  int min_operands, max_operands;
+  unsigned groups; /* of options */
+  const char *summary, *details;
+  struct {
+    const char *arguments, *purpose;
+  } examples[MAX_EXAMPLES];
+  starsolve_code (*run)(const settings *s, starsolve_error *error);
+} command;
+
+extern const command flowshop_command, check_command, generate_command, devices_command, manual_command,
+    completion_command;
+/* Ends with NULL. */
+extern const command *const command_table[];
+
+extern const char program_summary[];
+extern const char exit_statuses[];
+
+static inline bool takes_option(const command *c, const option *o) { return c->groups >> o->group & 1; }
+
+/* Returns the exit status. */
+int run_command_line(int argc, char **argv);
+
+#endif

@@ -1,0 +1,39 @@
+#include "cli/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "flowshop/io/support.h"
+
+void record_set(record *r, const char *key, json_t *value) {
+  if (!r->object) r->object = json_object();
+  if (json_object_set_new(r->object, key, value) != 0) r->failed = true;
+}
+
+void record_merge(record *r, json_t *object) {
+  if (!r->object) r->object = json_object();
+  if (json_object_update(r->object, object) != 0) r->failed = true;
+  json_decref(object);
+}
+
+json_t *json_push(json_t *array, json_t *value) {
+  if (json_array_append_new(array, value) == 0) return array;
+  json_decref(array);
+  return NULL;
+}
+
+json_t *json_time(starsolve_units units, int64_t ticks) {
+  if (ticks == STARSOLVE_NONE) return json_null();
+  return units.decimals ? json_real(starsolve_time_value(units, ticks)) : json_integer(ticks * units.step);
+}
+
+json_t *json_seconds(double seconds) { return json_real(round(seconds * 1e6) / 1e6); }
+
+starsolve_code record_print(record *r, starsolve_error *error) {
+  char *fields = r->failed ? NULL : json_dumps(r->object, JSON_EMBED | JSON_REAL_PRECISION(15));
+  json_decref(r->object);
+  if (!fields) return OUT_OF_MEMORY(error);
+  put(stdout, "{%s%s%s}\n", fields, r->count ? ", \"solutions\": " : "", r->count ? r->count : "");
+  free(fields);
+  return finish_writing(stdout, error);
+}

@@ -1,0 +1,106 @@
+#include "cli/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "flowshop/io/support.h"
+
+static const char *const status_names[] = {
+    [STARSOLVE_OPTIMAL] = "optimal", [STARSOLVE_NONE_BELOW] = "none-below", [STARSOLVE_STOPPED] = "stopped"};
+
+static void put_label(const char *label) { put(stdout, "%-13s", label); }
+
+void report_list(const char *label, const char *const *names, const int *order, int count, const char *separator) {
+  put_label(label);
+  for (int i = 0; i < count; i++) put(stdout, "%s%s", names[order ? order[i] : i], i + 1 < count ? separator : "\n");
+}
+
+void report_line(const char *label, const char *format, ...) {
+  put_label(label);
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vprintf(format, arguments); /* the stream keeps the error for the final flush */
+  va_end(arguments);
+  put(stdout, "\n");
+}
+
+short_text abbreviate(double count) {
+  const char *prefix = " kMGTPE";
+  for (; count >= 999.5 && prefix[1]; prefix++) count /= 1000;
+  short_text s = {""};
+  if (*prefix == ' ')
+    append(s.text, sizeof s.text, "%.0f", count);
+  else
+    append(s.text, sizeof s.text, "%.*f%c", (count < 9.995) + (count < 99.95), count, *prefix);
+  return s;
+}
+
+double relative_gap(int64_t best, int64_t lower_bound) {
+  return best > lower_bound ? (double)(best - lower_bound) / (double)best : 0;
+}
+
+void report_status(const outcome *o) {
+  const starsolve_result *result = &o->result;
+  if (o->stop_cause)
+    report_line("Status", "stopped (%s)", o->stop_cause);
+  else if (result->status == STARSOLVE_NONE_BELOW)
+    report_line("Status", "none-below: no solution is under %s",
+                starsolve_format_time(o->units, result->lower_bound).text);
+  else
+    report_line("Status", "%s", status_names[result->status]);
+}
+
+static void report_workers(const starsolve_result *result) {
+  double nodes = 0;
+  for (int i = 0; i < result->worker_count; i++) nodes += (double)result->workers[i].nodes;
+  report_line("Workers", "%-8s %4s %10s %8s %7s %7s", "", "rank", "tasks", "nodes", "share", "busy");
+  for (int i = 0; i < result->worker_count; i++) {
+    const starsolve_worker *worker = &result->workers[i];
+    int number = 0;
+    for (const starsolve_worker *other = result->workers; other < worker; other++)
+      number += other->rank == worker->rank && strcmp(other->kind, worker->kind) == 0;
+    report_line("", "%-4s %-3d %4d %10" PRIu64 " %8s %6.1f%% %6.1f%%", worker->kind, number, worker->rank,
+                worker->tasks, abbreviate((double)worker->nodes).text,
+                nodes > 0 ? 100 * (double)worker->nodes / nodes : 0,
+                result->search_seconds > 0 ? 100 * worker->busy_seconds / result->search_seconds : 0);
+  }
+}
+
+void report_search(const outcome *o) {
+  const starsolve_result *result = &o->result;
+  char gap[32] = "";
+  if (o->stop_cause && result->solution)
+    append(gap, sizeof gap, " (gap %.2f%%)", 100 * relative_gap(result->cost, result->lower_bound));
+  report_line("Lower bound", "%s%s", starsolve_format_time(o->units, result->lower_bound).text, gap);
+  if (result->solutions) report_line("Solutions", "%s", result->solutions);
+  report_line("Nodes", "%" PRIu64, result->nodes);
+  report_line("Time", "%.2f s (search %.2f s)", o->seconds, result->search_seconds);
+  report_line("Method", "%s", result->method);
+  report_line("CPU kernel", "%s", result->kernel);
+  report_line("Scheduler", "%s", result->scheduler);
+  if (result->worker_count) report_workers(result);
+}
+
+void record_status(record *r, const outcome *o) {
+  record_merge(r, json_pack("{ss ss?}", "status", status_names[o->result.status], "stopped_by", o->stop_cause));
+}
+
+void record_search(record *r, const outcome *o) {
+  const starsolve_result *result = &o->result;
+  record_set(r, "lower_bound", json_time(o->units, result->lower_bound));
+  record_set(r, "gap", result->solution ? json_real(relative_gap(result->cost, result->lower_bound)) : json_null());
+  record_set(r, "nodes", json_integer((json_int_t)result->nodes));
+  record_set(r, "seconds", json_seconds(o->seconds));
+  record_set(r, "search_seconds", json_seconds(result->search_seconds));
+  record_merge(r, json_pack("{ss ss ss si}", "method", result->method, "kernel", result->kernel, "scheduler",
+                            result->scheduler, "ranks", result->ranks));
+  json_t *workers = json_array();
+  for (int i = 0; i < result->worker_count; i++) {
+    const starsolve_worker *worker = &result->workers[i];
+    workers = json_push(workers, json_pack("{ss si sI sI so}", "kind", worker->kind, "rank", worker->rank, "tasks",
+                                           (json_int_t)worker->tasks, "nodes", (json_int_t)worker->nodes,
+                                           "busy_seconds", json_seconds(worker->busy_seconds)));
+  }
+  record_set(r, "workers", workers);
+  r->count = result->solutions ? result->solutions : "null";
+}

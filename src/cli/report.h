@@ -1,0 +1,32 @@
+/* The parts of a report that every search shares. */
+#ifndef STARSOLVE_CLI_REPORT_H
+#define STARSOLVE_CLI_REPORT_H
+
+#include "cli/json.h"
+
+__attribute__((format(printf, 2, 3))) void report_line(const char *label, const char *format, ...);
+
+/* The names in `order`, or as they stand if that is NULL. */
+void report_list(const char *label, const char *const *names, const int *order, int count, const char *separator);
+
+/* Such as "12.3M". */
+typedef struct {
+  char text[32];
+} short_text;
+short_text abbreviate(double count);
+/* (best - bound) / best */
+double relative_gap(int64_t best, int64_t lower_bound);
+
+typedef struct {
+  starsolve_result result;
+  starsolve_units units;
+  const char *stop_cause; /* "time-limit", "gap" or "signal"; NULL unless the status is `stopped` */
+  double seconds;
+} outcome;
+
+void report_status(const outcome *o);
+void report_search(const outcome *o);
+void record_status(record *r, const outcome *o);
+void record_search(record *r, const outcome *o);
+
+#endif

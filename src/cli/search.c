@@ -1,0 +1,99 @@
+#include "cli/search.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "cli/progress.h"
+
+static volatile sig_atomic_t stop_signal;
+
+static void request_stop(int number) { stop_signal = number; }
+
+int caught_signal(void) { return stop_signal; }
+
+/* A second signal does not kill: timeout(1) and mpirun send theirs twice. */
+static starsolve_code catch_signals(starsolve_error *error) {
+  struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+  if (sigemptyset(&action.sa_mask) != 0 || sigaction(SIGINT, &action, NULL) != 0 ||
+      sigaction(SIGTERM, &action, NULL) != 0)
+    return FAILURE(error, "cannot catch signals: %s", strerror(errno));
+  return STARSOLVE_OK;
+}
+
+starsolve_code plan_search(const settings *s, path_set *paths, search_plan *plan, starsolve_error *error) {
+  if (s->list && s->checkpoint)
+    return BAD_INPUT(error,
+                     "--list cannot go with --checkpoint, which keeps the count of solutions but not their list");
+  if (s->checkpoint && strcmp(s->checkpoint, "-") == 0) return BAD_INPUT(error, "--checkpoint takes a file, not -");
+  if (s->list && s->json && strcmp(s->list, "-") == 0)
+    return BAD_INPUT(error, "--json leaves no room on standard output for --list -");
+  if (s->checkpoint_interval == 0) return BAD_INPUT(error, "--checkpoint-interval must be over 0");
+  plan->below = STARSOLVE_NONE;
+  starsolve_error cause;
+  if (s->below && starsolve_parse_time(plan->units, s->below, &plan->below, &cause))
+    return BAD_INPUT(error, "--below: %s", cause.message);
+  TRY(claim_output(paths, "checkpoint", s->checkpoint, plan->name, &plan->checkpoint, error));
+  return claim_output(paths, "list", s->list, plan->name, &plan->list, error);
+}
+
+typedef struct {
+  progress_table progress;
+  FILE *list;
+  int length;
+} watcher;
+
+static void show_progress(const starsolve_progress *progress, void *user) {
+  watcher *w = user;
+  progress_update(&w->progress, progress);
+}
+
+static void list_solution(const int *solution, void *user) {
+  const watcher *w = user;
+  for (int i = 0; i < w->length; i++) put(w->list, "%d%c", solution[i] + 1, i + 1 < w->length ? ' ' : '\n');
+}
+
+static starsolve_options choose_options(const settings *s, const search_plan *plan, watcher *w) {
+  starsolve_options options = starsolve_default_options();
+  options.below = plan->below;
+  if (s->time_limit >= 0) options.time_limit = s->time_limit;
+  if (s->gap >= 0) options.gap = s->gap;
+  if (s->seed >= 0) options.seed = (uint64_t)s->seed;
+  options.all = s->all || s->list;
+  options.start = plan->start;
+  options.checkpoint = plan->checkpoint;
+  options.checkpoint_interval = s->checkpoint_interval;
+  options.trace = s->trace;
+  options.cancel = &stop_signal;
+  options.on_progress = show_progress;
+  options.on_solution = plan->list ? list_solution : NULL;
+  options.user = w;
+  return options;
+}
+
+static const char *find_stop_cause(const settings *s, const starsolve_result *result) {
+  if (result->status != STARSOLVE_STOPPED) return NULL;
+  if (stop_signal) return "signal";
+  bool close = s->gap > 0 && result->solution && relative_gap(result->cost, result->lower_bound) <= s->gap;
+  return close || s->time_limit < 0 ? "gap" : "time-limit";
+}
+
+starsolve_code run_search(const settings *s, const search_plan *plan, double since, outcome *o,
+                          starsolve_error *error) {
+  TRY(catch_signals(error));
+  watcher w = {.progress = progress_start(plan->units, s->quiet), .length = plan->length};
+  if (plan->list) TRY(open_output(plan->list, &w.list, error));
+  /* The list would break into the live line. */
+  if (w.list == stdout) w.progress.terminal = false;
+  starsolve_options options = choose_options(s, plan, &w);
+  *o = (outcome){.units = plan->units};
+  starsolve_code code = plan->solve(plan->problem, s, &options, &o->result, error);
+  progress_end(&w.progress);
+  starsolve_error later;
+  starsolve_code closed = w.list ? close_output(plan->list, w.list, STARSOLVE_OK, code ? &later : error) : STARSOLVE_OK;
+  if (code) return code;
+  if (closed) starsolve_result_free(&o->result);
+  o->stop_cause = find_stop_cause(s, &o->result);
+  o->seconds = clock_seconds() - since;
+  return closed;
+}

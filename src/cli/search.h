@@ -1,0 +1,31 @@
+/* Runs one search for any problem: its options, files, progress and signals. */
+#ifndef STARSOLVE_CLI_SEARCH_H
+#define STARSOLVE_CLI_SEARCH_H
+
+#include "cli/options.h"
+#include "cli/paths.h"
+#include "cli/report.h"
+
+/* The caller fills the first part; plan_search fills the rest. */
+typedef struct {
+  const char *name;
+  starsolve_units units;
+  int length; /* of a solution */
+  const int *start;
+  const void *problem;
+  starsolve_code (*solve)(const void *problem, const settings *s, const starsolve_options *options,
+                          starsolve_result *result, starsolve_error *error);
+
+  int64_t below;
+  const char *checkpoint, *list;
+} search_plan;
+
+/* Finds the mistakes in the options, so that none waits behind a long search. */
+starsolve_code plan_search(const settings *s, path_set *paths, search_plan *plan, starsolve_error *error);
+/* From now on SIGINT and SIGTERM stop the search instead of the process. `since` is when the instance's clock began.
+ * On success the caller frees the outcome's result. */
+starsolve_code run_search(const settings *s, const search_plan *plan, double since, outcome *o, starsolve_error *error);
+/* The number of the signal that stopped a search, or 0. */
+int caught_signal(void);
+
+#endif

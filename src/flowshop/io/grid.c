@@ -1,0 +1,105 @@
+/* A grid of cells, and the two ways to cut text into one. */
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "flowshop/io/number.h"
+#include "flowshop/io/reader.h"
+
+starsolve_code grid_add(reader *r, grid *g, int line, int column, char *text, bool typed) {
+  tidy_text(text);
+  if (!*text) return STARSOLVE_OK;
+  if (!g->open.width) g->open = (grid_row){.first = g->cell_count, .line = line};
+  if (column < g->open.width) return REFUSE(r, line, "the cells are out of order");
+  if (column - g->open.width >= STARSOLVE_MAX_CELLS - g->cell_count)
+    return REFUSE(r, line, "the file is over the limit of %d cells", STARSOLVE_MAX_CELLS);
+  for (; g->open.width <= column; g->open.width++) {
+    cell *cells = grow(g->cells, g->cell_count, &g->cell_capacity, sizeof *cells);
+    if (!cells) return OUT_OF_MEMORY(r->error);
+    g->cells = cells;
+    cells[g->cell_count++] = (cell){.text = "", .line = line};
+  }
+  number value;
+  bool numeric = number_parse_any(text, &value);
+  g->cells[g->cell_count - 1] = (cell){text, line, numeric, typed};
+  g->open.filled++;
+  g->open.numbers += numeric;
+  return STARSOLVE_OK;
+}
+
+starsolve_code grid_end_row(reader *r, grid *g) {
+  if (!g->open.width) return STARSOLVE_OK;
+  grid_row *rows = grow(g->rows, g->row_count, &g->row_capacity, sizeof *rows);
+  if (!rows) return OUT_OF_MEMORY(r->error);
+  g->rows = rows;
+  rows[g->row_count++] = g->open;
+  if (g->open.width > g->width) g->width = g->open.width;
+  g->open = (grid_row){0};
+  return STARSOLVE_OK;
+}
+
+cell grid_at(const grid *g, int row, int column) {
+  const grid_row *cells = &g->rows[row];
+  return column < cells->width ? g->cells[cells->first + column] : (cell){.text = "", .line = cells->line};
+}
+
+void grid_free(grid *g) {
+  free(g->cells);
+  free(g->rows);
+  *g = (grid){0};
+}
+
+starsolve_code split_words(reader *r, const char *text, grid *g) {
+  char *rest = arena_print(&r->scratch, "%s", text);
+  if (!rest) return OUT_OF_MEMORY(r->error);
+  for (int line = 1; rest; line++) {
+    char *words = strsep(&rest, "\n");
+    const char *tab = strchr(words + strspn(words, " \t"), '\t');
+    bool tabbed = tab && tab[strspn(tab, " \t")];
+    tidy_text(words);
+    if (*words == '#' && !tabbed) continue;
+    for (int column = 0; words; column++) TRY(grid_add(r, g, line, column, strsep(&words, " "), false));
+    g->open.tabbed = tabbed;
+    TRY(grid_end_row(r, g));
+  }
+  return STARSOLVE_OK;
+}
+
+typedef struct {
+  reader *reader;
+  grid *grid;
+  char *storage;
+  int line, column;
+  starsolve_code code;
+} field_sink;
+
+static void take_field(void *field, size_t size, void *user) {
+  field_sink *sink = user;
+  char *text = sink->storage;
+  if (size) memcpy(text, field, size);
+  sink->storage += size + 1;
+  int line = sink->line;
+  for (size_t i = 0; i < size; i++) sink->line += text[i] == '\n';
+  if (!sink->code) sink->code = grid_add(sink->reader, sink->grid, line, sink->column++, text, false);
+}
+
+static void take_line_end(int terminator, void *user) {
+  (void)terminator;
+  field_sink *sink = user;
+  if (!sink->code) sink->code = grid_end_row(sink->reader, sink->grid);
+  sink->line++;
+  sink->column = 0;
+}
+
+starsolve_code split_fields(reader *r, const char *text, size_t size, char separator, grid *g) {
+  field_sink sink = {.reader = r, .grid = g, .storage = arena_allocate(&r->scratch, 1, size + 1), .line = 1};
+  struct csv_parser parser;
+  if (!sink.storage || csv_init(&parser, CSV_REPALL_NL) != 0) return OUT_OF_MEMORY(r->error);
+  csv_set_delim(&parser, (unsigned char)separator);
+  csv_set_blk_size(&parser, size + 2); /* the default grows a long field by small steps */
+  bool parsed = csv_parse(&parser, text, size, take_field, take_line_end, &sink) == size &&
+                csv_fini(&parser, take_field, take_line_end, &sink) == 0;
+  csv_free(&parser);
+  if (sink.code) return sink.code;
+  return parsed ? STARSOLVE_OK : OUT_OF_MEMORY(r->error);
+}

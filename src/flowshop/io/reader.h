@@ -1,0 +1,116 @@
+/* The stages of reading: bytes become a grid of cells, a layout turns the grid into drafts, and each draft becomes an
+ * instance once its jobs and machines are chosen and its times scaled. */
+#ifndef STARSOLVE_IO_READER_H
+#define STARSOLVE_IO_READER_H
+
+#include "flowshop/io/support.h"
+
+typedef struct {
+  const char *path;
+  const char *part;   /* the sheet or JSON member being read, where messages count rows and not lines; or NULL */
+  const char *format; /* such as "CSV"; or NULL for plain text */
+  starsolve_read_options options;
+  bool points_may_group; /* the file may come from a locale in which 1.234 is over a thousand */
+  int seen;              /* instances met, chosen or not */
+  char seen_names[256];
+  int capacity;
+  starsolve_instances *list;
+  arena *scratch;
+  starsolve_error *error;
+} reader;
+
+/* Fills the reader's error, after the file and the line. Line 0 is the whole file. */
+__attribute__((format(printf, 3, 4))) void reader_complain(const reader *r, int line, const char *format, ...);
+#define REFUSE(r, line, ...) (reader_complain(r, line, __VA_ARGS__), STARSOLVE_BAD_INPUT)
+
+/* source.c. Results live in the reader's scratch memory. */
+starsolve_code load_bytes(reader *r, const char **bytes, size_t *size);
+/* Gives UTF-8 with no byte-order mark, and with lines that end in '\n'. */
+starsolve_code decode_text(reader *r, const char *bytes, size_t size, char **text);
+
+/* grid.c */
+typedef struct {
+  const char *text; /* tidied; empty for an empty cell */
+  int line;
+  bool numeric;
+  bool typed; /* stored as a number, so that its mark is certainly decimal */
+} cell;
+
+typedef struct {
+  int first, width; /* in the grid's cells; the last cell is not empty */
+  int line;
+  int filled, numbers;
+  bool tabbed; /* a line of words with a tab between two of them */
+} grid_row;
+
+/* Holds no empty row. All zeros is an empty grid. */
+typedef struct {
+  cell *cells;
+  grid_row *rows;
+  int cell_count, row_count, width;
+  int cell_capacity, row_capacity;
+  grid_row open;
+} grid;
+
+/* Puts a cell in the open row, right of its other cells. Tidies `text` in place and keeps the pointer. */
+starsolve_code grid_add(reader *r, grid *g, int line, int column, char *text, bool typed);
+starsolve_code grid_end_row(reader *r, grid *g);
+/* An empty cell past the row's end. */
+cell grid_at(const grid *g, int row, int column);
+void grid_free(grid *g);
+starsolve_code split_words(reader *r, const char *text, grid *g);
+starsolve_code split_fields(reader *r, const char *text, size_t size, char separator, grid *g);
+
+/* json.c. The caller releases `root`. */
+struct json_t;
+starsolve_code load_json(const reader *r, const char *text, struct json_t **root);
+starsolve_code grid_add_json(reader *r, grid *g, int line, int column, const struct json_t *value);
+
+/* draft.c */
+typedef struct {
+  const char *name;  /* or NULL */
+  const char *doubt; /* why this may be no job or machine, so that the user must choose; or NULL */
+  int line;
+  bool skipped; /* plainly no job or machine */
+} entry;
+
+typedef struct {
+  int count;
+  entry *entries;
+} axis;
+
+typedef struct {
+  const char *name; /* or NULL */
+  int line;
+  char layout[256];
+  axis jobs, machines;
+  cell *cells; /* [job * machines.count + machine]; a missing cell has no text */
+} draft;
+
+/* Counts an instance of the file, and says whether the user wants it. */
+bool reader_wants(reader *r, const char *name);
+starsolve_code check_size(const reader *r, int line, int jobs, int machines);
+starsolve_code draft_allocate(reader *r, draft *d, int jobs, int machines);
+/* Adds the draft to the reader's list. */
+starsolve_code draft_finish(reader *r, draft *d);
+
+static inline cell *draft_cell(const draft *d, int job, int machine) {
+  return &d->cells[job * d->machines.count + machine];
+}
+
+/* choice.c: the entries that `list` names, or without a list all that are not skipped. `noun` is "job" or "machine". */
+starsolve_code choose_entries(reader *r, const axis *from, const char *noun, const char *list, int **chosen,
+                              int *count);
+
+/* scale.c: fills the times and units of an instance that has its size and names. */
+starsolve_code scale_times(reader *r, const cell *cells, starsolve_instance *instance);
+
+/* The layouts. */
+bool words_have_size_line(const grid *g);
+bool fields_have_size_line(const grid *g);
+starsolve_code read_benchmarks(reader *r, const grid *g);
+starsolve_code read_table(reader *r, const grid *g, const char *name);
+starsolve_code read_json(reader *r, const char *text);
+starsolve_code read_workbook(reader *r, const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,94 @@
+/* The start and end of each operation, and their CSV form. */
+#include "flowshop/io/schedule.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Walks back from the last operation through whichever predecessor held it up. */
+static void mark_critical_path(const starsolve_flowshop *shop, operation *operations) {
+  int position = shop->jobs - 1;
+  int machine = shop->machines - 1;
+  while (machine >= 0) {
+    operation *current = &operations[position * shop->machines + machine];
+    current->critical = true;
+    if (position > 0 && current[-shop->machines].end == current->start)
+      position--;
+    else
+      machine--;
+  }
+}
+
+starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *order, operation **operations,
+                                   starsolve_error *error) {
+  TRY(starsolve_flowshop_validate(shop, error));
+  size_t count = (size_t)shop->jobs * (size_t)shop->machines;
+  int64_t *ends = calloc(count, sizeof *ends);
+  operation *list = calloc(count, sizeof *list);
+  int64_t makespan = 0;
+  starsolve_code code = STARSOLVE_FAILED;
+  if (ends && list)
+    code = starsolve_flowshop_check(shop, order, &makespan, ends, error);
+  else
+    code = OUT_OF_MEMORY(error);
+  for (int position = 0; !code && position < shop->jobs; position++) {
+    for (int machine = 0; machine < shop->machines; machine++) {
+      int index = order[position] * shop->machines + machine;
+      list[position * shop->machines + machine] = (operation){ends[index] - shop->times[index], ends[index], false};
+    }
+  }
+  free(ends);
+  if (code) {
+    free(list);
+    return code;
+  }
+  mark_critical_path(shop, list);
+  *operations = list;
+  return STARSOLVE_OK;
+}
+
+/* Spreadsheets run a cell that starts with one of these signs, even in quotes, unless an apostrophe comes first. */
+static starsolve_code put_name(FILE *file, const char *name, starsolve_error *error) {
+  char *text = NULL;
+  int length = asprintf(&text, "%s%s", *name && strchr("=+-@", *name) ? "'" : "", name);
+  if (length < 0) return OUT_OF_MEMORY(error);
+  int failed = csv_fwrite(file, text, (size_t)length);
+  free(text);
+  put(file, ",");
+  return failed ? finish_writing(file, error) : STARSOLVE_OK;
+}
+
+static starsolve_code put_rows(FILE *file, const starsolve_instance *instance, const int *order,
+                               const operation *operations, starsolve_error *error) {
+  int machines = instance->shop.machines;
+  for (int i = 0; i < instance->shop.jobs * machines; i++) {
+    const operation *o = &operations[i];
+    put(file, "%d,", i / machines + 1);
+    TRY(put_name(file, instance->job_names[order[i / machines]], error));
+    TRY(put_name(file, instance->machine_names[i % machines], error));
+    put(file, "%s,%s,%s,%s\n", starsolve_format_time(instance->units, o->start).text,
+        starsolve_format_time(instance->units, o->end).text,
+        starsolve_format_time(instance->units, o->end - o->start).text, o->critical ? "yes" : "no");
+  }
+  return finish_writing(file, error);
+}
+
+static bool all_ascii(const char *const *names, int count) {
+  for (int i = 0; i < count; i++)
+    for (const char *byte = names[i]; *byte; byte++)
+      if ((unsigned char)*byte >= 0x80) return false;
+  return true;
+}
+
+starsolve_code starsolve_flowshop_write_schedule(FILE *file, const starsolve_instance *instance, const int *order,
+                                                 starsolve_error *error) {
+  operation *operations = NULL;
+  TRY(schedule_operations(&instance->shop, order, &operations, error));
+  /* Excel garbles accents without a byte-order mark, and scripts prefer none. */
+  bool ascii = all_ascii(instance->job_names, instance->shop.jobs) &&
+               all_ascii(instance->machine_names, instance->shop.machines);
+  put(file, "%sposition,job,machine,start,end,duration,critical\n", ascii ? "" : "\ufeff");
+  starsolve_code code = put_rows(file, instance, order, operations, error);
+  free(operations);
+  return code;
+}

@@ -1,0 +1,16 @@
+/* An order with the times that follow from it, for the writers. */
+#ifndef STARSOLVE_IO_SCHEDULE_H
+#define STARSOLVE_IO_SCHEDULE_H
+
+#include "flowshop/io/support.h"
+
+typedef struct {
+  int64_t start, end;
+  bool critical; /* on the one critical path that is shown */
+} operation;
+
+/* Gives operations[position * machines + machine], which the caller frees. */
+starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *order, operation **operations,
+                                   starsolve_error *error);
+
+#endif

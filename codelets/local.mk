@@ -1,0 +1,1 @@
+libstarsolve_core_la_SOURCES += codelets/parcel.c codelets/search.c

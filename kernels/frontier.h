@@ -13,6 +13,8 @@ typedef uint16_t Move;
  * fixes. This form is the same for every device and lane width. */
 enum { FAMILY_DEPTH, FAMILY_CHILDREN, FAMILY_PATH };
 
+typedef enum { DEVICE_CPU, DEVICE_CUDA, DEVICE_KINDS } DeviceKind;
+
 /* NULL for success, else a static description of what failed. */
 typedef const char *Fault;
 
@@ -24,6 +26,7 @@ typedef enum {
 
 typedef struct {
   double seconds;
+  const int *interrupt; /* a CPU's kernel ends the slice early once another thread sets this */
   int64_t limit;
   Goal goal;
   void (*report)(void *context, const Move *path, int64_t cost);
@@ -38,6 +41,8 @@ typedef enum {
   SHARE_HALF,
   SHARE_ALL /* as much as the parcel holds */
 } Share;
+
+static inline bool slice_interrupted(const Slice *slice) { return __atomic_load_n(slice->interrupt, __ATOMIC_RELAXED); }
 
 /* Families in the memory of the device that the kernel runs on. */
 typedef struct {

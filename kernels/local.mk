@@ -1,7 +1,7 @@
 # Sources that are compiled once for each instruction set and lane width.
 variant_sources = kernels/flowshop/cpu/frontier.c
 
-libstarsolve_core_la_SOURCES += kernels/lanes/isa.c
+libstarsolve_core_la_SOURCES += kernels/lanes/isa.c kernels/flowshop/reference.c kernels/flowshop/shop.c
 noinst_HEADERS += kernels/frontier.h kernels/heuristic.h
 
 include kernels/flowshop/heuristics/local.mk

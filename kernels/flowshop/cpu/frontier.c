@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 #include "base/clock.h"
-#include "kernels/flowshop/cpu/bound.h"
+#include "kernels/flowshop/cpu/costly.h"
 #include "kernels/lanes/variants.h"
 
 typedef struct {
@@ -22,13 +22,14 @@ typedef struct {
   int height;
   Time *list; /* a child is job * LANES + its parent's lane */
   size_t listed;
+  Costly costly;
   Children children;
 } Frontier;
 
 static void close_frontier(void *opaque) {
   Frontier *frontier = opaque;
   tables_close(&frontier->tables);
-  children_close(&frontier->children);
+  costly_close(&frontier->costly);
   free(frontier->memory);
   free(frontier->list);
   free(frontier);
@@ -40,9 +41,8 @@ static Fault open_frontier(const void *model, void *stream, void **opened) {
   const size_t n = (size_t)shop->jobs;
   Frontier *frontier = aligned_alloc(_Alignof(Frontier), sizeof *frontier);
   if (!frontier) return "out of memory";
-  memset(frontier, 0, offsetof(Frontier, children));
-  frontier->children.leaves = frontier->children.paths = NULL;
-  const bool ready = tables_open(&frontier->tables, shop) && children_open(&frontier->children, shop);
+  memset(frontier, 0, offsetof(Frontier, children.member));
+  const bool ready = tables_open(&frontier->tables, shop) && costly_open(&frontier->costly, shop);
   const size_t rows = (size_t)frontier->tables.rows.count;
   frontier->memory = lanes_allocate((n + 1) * rows);
   frontier->list = calloc((n * (n + 1) / 2 + 2) * LANES, sizeof(Time));
@@ -195,11 +195,13 @@ static Fault explore(void *opaque, Slice *slice) {
           mask_bits(lanes_equal(block[tables->rows.depth], lanes_all((uint32_t)tables->shop->jobs)));
       if (complete) take_solutions(tables, block, complete, slice);
       slice->nodes += (uint64_t)__builtin_popcount(mask_bits(live) & ~complete);
-      bound_children(tables, block, &frontier->children, (uint32_t)slice->limit);
+      const Lanes most = lanes_all((uint32_t)slice->limit - 1);
+      bound_one_machine(tables, block, &frontier->children, most);
+      if (tables->shop->pair_count) bound_costly(tables, block, &frontier->children, &frontier->costly, most);
       prune(frontier, block);
       cells += (long)(frontier->children.count + 1) * cells_per_job;
     }
-  } while (frontier->listed && clock_seconds() < end);
+  } while (frontier->listed && !slice_interrupted(slice) && clock_seconds() < end);
   slice->empty = !frontier->listed;
   return NULL;
 }

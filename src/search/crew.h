@@ -1,0 +1,33 @@
+/* StarPU's workers at work on a proof. Task callbacks drive them; these calls are for the solving thread. */
+#ifndef STARSOLVE_CREW_H
+#define STARSOLVE_CREW_H
+
+#include "search/proof.h"
+
+typedef struct Crew Crew;
+
+/* What earlier crews and this one have done. */
+typedef struct {
+  starsolve_worker *workers;
+  int worker_count;
+  double seconds;
+} Tally;
+
+/* StarPU must be running. `deadline` is the time limit by clock_seconds. Returns NULL without memory.
+ * The crew is returned locked. It stays so, and the proof may be used, except within the calls that wait. */
+Crew *crew_start(Proof *proof, Tally *tally, double deadline);
+
+/* Waits until that time, or until the proof is done or has failed. */
+void crew_wait(Crew *crew, double until);
+
+/* Waits until the reserve holds every open family and no task runs. */
+void crew_drain(Crew *crew);
+void crew_resume(Crew *crew);
+
+/* Starts a sample now and then. Negative until one has ended. */
+double crew_seconds_left(Crew *crew);
+
+/* Drops the families that workers hold, adds to the tally, and frees the crew. */
+void crew_finish(Crew *crew);
+
+#endif

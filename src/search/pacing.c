@@ -1,0 +1,39 @@
+#include "search/pacing.h"
+
+#include <math.h>
+
+static const double ROUND_GROWTH = 4;
+
+/* The logarithm of the tree's growth for each unit of the limit, or zero if none has been seen. */
+static double growth_rate(const Proof *proof) {
+  const Round last = proof->earlier[0], before = proof->earlier[1];
+  if (!before.nodes || last.nodes <= before.nodes || last.limit <= before.limit) return 0;
+  return log((double)last.nodes / (double)before.nodes) / (double)(last.limit - before.limit);
+}
+
+int64_t pacing_next_limit(const Proof *proof, int64_t highest) {
+  const double rate = growth_rate(proof), room = (double)(highest - proof->lower_bound);
+  double step = 1;
+  if (proof->earlier[1].nodes) step = 2 * (double)(proof->earlier[0].limit - proof->earlier[1].limit);
+  if (rate > 0) step = fmin(step, log(ROUND_GROWTH) / rate);
+  step = fmax(1, round(step));
+  return room <= 2 * step ? highest : proof->lower_bound + (int64_t)step;
+}
+
+/* Growth slows as the limit rises, so this errs high. */
+static double nodes_to_prove(const Proof *proof) {
+  const Round last = proof->earlier[0];
+  const double rate = growth_rate(proof),
+               expected = (double)last.nodes * exp(rate * (double)(proof->round.limit - last.limit));
+  /* A round that far outgrows the trend says nothing of its end. With many jobs it often waits for a dive. */
+  if ((double)proof->round.nodes > ROUND_GROWTH * ROUND_GROWTH * expected) return INFINITY;
+  return (double)last.nodes * exp(rate * (double)(proof->best - last.limit));
+}
+
+double pacing_heuristic_share(const Proof *proof, Pace pace) {
+  const double little = 0.08, much = 0.65, patience = 20;
+  const double needed = nodes_to_prove(proof) / pace.nodes_per_second;
+  if (needed < fmin(patience * pace.elapsed, pace.left)) return little;
+  /* Heuristics that have long found nothing give way to the bound. */
+  return fmax(little, fmin(much, patience * fmax(pace.improved, 1) / pace.elapsed));
+}

@@ -1,0 +1,40 @@
+/* All that the search knows of a problem. */
+#ifndef STARSOLVE_PROBLEM_H
+#define STARSOLVE_PROBLEM_H
+
+#include "kernels/frontier.h"
+#include "kernels/heuristic.h"
+#include "starsolve/search.h"
+
+typedef struct Problem Problem;
+struct Problem {
+  void *model;         /* what the kernels are opened with */
+  int depth;           /* of every solution, and its length; a family's stride is FAMILY_PATH more */
+  int64_t lower_bound; /* no solution costs less */
+  int64_t ceiling;     /* every solution costs less */
+
+  /* A checkpoint resumes only if all three are the same. */
+  uint64_t fingerprint;
+  const char *name;
+  char settings[128]; /* the user's choices that shape the tree, as options */
+
+  /* NULL where a device has none. */
+  const FrontierKernel *frontier[DEVICE_KINDS];
+  const HeuristicKernel *heuristic[DEVICE_KINDS];
+
+  /* Suits the model and `frontier` to a round, from these arguments alone, and raises `version` if it changes
+   * either. Only heuristics run meanwhile. */
+  starsolve_code (*prepare)(Problem *problem, int64_t limit, Goal goal, starsolve_error *error);
+  unsigned version;
+
+  /* Lists the children under `limit` of the family's node, as the kernels would. */
+  void (*expand)(const Problem *problem, int64_t limit, Move *family);
+  bool (*valid)(const Problem *problem, const Move *family);
+  void (*decode)(const Problem *problem, const Move *path, int *solution);
+  /* Shares no code with the kernels. */
+  starsolve_code (*check)(const Problem *problem, const int *solution, int64_t *cost, starsolve_error *error);
+};
+
+static inline uint32_t problem_stride(const Problem *problem) { return FAMILY_PATH + (uint32_t)problem->depth; }
+
+#endif

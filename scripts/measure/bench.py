@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure.instances import TAILLARD, random_matrix, taillard_class
+from measure.instances import TAILLARD, taillard_class
 from measure.peers import Peers
 from measure.solver import Answer, RunError, Solver
 
@@ -41,10 +41,8 @@ class Bench:
 
     def matrix(self, name: str) -> Path:
         """Of a Taillard instance, or of a random one named like 30x15-7, by its shape and seed."""
-        if name in TAILLARD:
-            return self.write(name, self.solver.text("generate", name))
-        shape, seed = name.split("-")
-        return self.write(name, random_matrix(shape, int(seed)))
+        recipe = name.replace("-", " --seed ").split()
+        return self.write(name, self.solver.text("generate", *recipe, "--format", "matrix"))
 
     def instances(self, *shapes: str) -> list[str]:
         return [name for shape in shapes for name in taillard_class(shape)[: self.sample]]

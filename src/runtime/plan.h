@@ -1,6 +1,6 @@
 /* Decides, from the hardware and the environment, which workers StarPU starts. */
-#ifndef STARSOLVE_PLAN_H
-#define STARSOLVE_PLAN_H
+#ifndef STARSOLVE_RUNTIME_PLAN_H
+#define STARSOLVE_RUNTIME_PLAN_H
 
 #include "runtime/cores.h"
 #include "runtime/environment.h"

@@ -20,8 +20,7 @@ starsolve_code check_size(const reader *r, int line, int jobs, int machines) {
 }
 
 starsolve_code draft_allocate(reader *r, draft *d, int jobs, int machines) {
-  if ((int64_t)jobs * machines > STARSOLVE_MAX_CELLS)
-    return REFUSE(r, d->line, "the table is over the limit of %d cells", STARSOLVE_MAX_CELLS);
+  if ((int64_t)jobs * machines > STARSOLVE_MAX_CELLS) return refuse_cells(r, d->line);
   d->jobs = (axis){jobs, arena_allocate(&r->scratch, jobs, sizeof(entry))};
   d->machines = (axis){machines, arena_allocate(&r->scratch, machines, sizeof(entry))};
   d->cells = arena_allocate(&r->scratch, jobs * machines, sizeof(cell));

@@ -6,24 +6,27 @@
 #include "flowshop/io/number.h"
 #include "flowshop/io/reader.h"
 
+cell make_cell(const char *text, int line, bool typed) {
+  number value;
+  return (cell){text, line, number_parse_any(text, &value), typed};
+}
+
 starsolve_code grid_add(reader *r, grid *g, int line, int column, char *text, bool typed) {
   tidy_text(text);
   if (!*text) return STARSOLVE_OK;
   if (!g->open.width) g->open = (grid_row){.first = g->cell_count, .line = line};
   if (column < g->open.width) return REFUSE(r, line, "the cells are out of order");
-  if (column - g->open.width >= STARSOLVE_MAX_CELLS - g->cell_count)
-    return REFUSE(r, line, "the file is over the limit of %d cells", STARSOLVE_MAX_CELLS);
+  if (column - g->open.width >= STARSOLVE_MAX_CELLS - g->cell_count) return refuse_cells(r, line);
   for (; g->open.width <= column; g->open.width++) {
     cell *cells = grow(g->cells, g->cell_count, &g->cell_capacity, sizeof *cells);
     if (!cells) return OUT_OF_MEMORY(r->error);
     g->cells = cells;
     cells[g->cell_count++] = (cell){.text = "", .line = line};
   }
-  number value;
-  bool numeric = number_parse_any(text, &value);
-  g->cells[g->cell_count - 1] = (cell){text, line, numeric, typed};
+  cell added = make_cell(text, line, typed);
+  g->cells[g->cell_count - 1] = added;
   g->open.filled++;
-  g->open.numbers += numeric;
+  g->open.numbers += added.numeric;
   return STARSOLVE_OK;
 }
 

@@ -55,13 +55,13 @@ static starsolve_code read_grids(reader *r, const char *text, grid *g) {
     TRY(split_fields(r, text, strlen(text), dialects[dialect].separator, g));
     if (fields_have_size_line(g)) return read_benchmarks(r, g);
   }
-  return REFUSE(r, 1, "there is no line with the numbers of jobs and machines");
+  if (!reader_wants(r, NULL)) return STARSOLVE_OK;
+  return read_table(r, g, NULL);
 }
 
 static starsolve_code read_bytes(reader *r, const char *bytes, size_t size) {
-  if (size > STARSOLVE_MAX_FILE_BYTES)
-    return REFUSE(r, 0, "the file is over the limit of %d MiB", STARSOLVE_MAX_FILE_BYTES >> 20);
-  if (size >= 4 && memcmp(bytes, "PK\3\4", 4) == 0) return REFUSE(r, 0, "workbooks are not supported");
+  TRY(check_bytes(r, size));
+  if (size >= 4 && memcmp(bytes, "PK\3\4", 4) == 0) return read_workbook(r, bytes, size);
   if (size >= 4 && memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0)
     return REFUSE(r, 0, "this is an old .xls workbook or one with a password; save it as plain .xlsx or CSV");
   char *text = NULL;
@@ -71,8 +71,7 @@ static starsolve_code read_bytes(reader *r, const char *bytes, size_t size) {
   const char *extension = strrchr(r->path, '.');
   /* A title or a column's name may start with a bracket too. */
   bool array = *start == '[' && !isalpha((unsigned char)start[1]);
-  if (*start == '{' || array || (extension && strcasecmp(extension, ".json") == 0))
-    return REFUSE(r, 0, "JSON is not supported");
+  if (*start == '{' || array || (extension && strcasecmp(extension, ".json") == 0)) return read_json(r, text);
   grid g = {0};
   starsolve_code code = read_grids(r, text, &g);
   grid_free(&g);

@@ -23,7 +23,12 @@ typedef struct {
 __attribute__((format(printf, 3, 4))) void reader_complain(const reader *r, int line, const char *format, ...);
 #define REFUSE(r, line, ...) (reader_complain(r, line, __VA_ARGS__), STARSOLVE_BAD_INPUT)
 
+static inline starsolve_code refuse_cells(const reader *r, int line) {
+  return REFUSE(r, line, "the table is over the limit of %d cells", STARSOLVE_MAX_CELLS);
+}
+
 /* source.c. Results live in the reader's scratch memory. */
+starsolve_code check_bytes(const reader *r, size_t size);
 starsolve_code load_bytes(reader *r, const char **bytes, size_t *size);
 /* Gives UTF-8 with no byte-order mark, and with lines that end in '\n'. */
 starsolve_code decode_text(reader *r, const char *bytes, size_t size, char **text);
@@ -52,6 +57,7 @@ typedef struct {
   grid_row open;
 } grid;
 
+cell make_cell(const char *text, int line, bool typed);
 /* Puts a cell in the open row, right of its other cells. Tidies `text` in place and keeps the pointer. */
 starsolve_code grid_add(reader *r, grid *g, int line, int column, char *text, bool typed);
 starsolve_code grid_end_row(reader *r, grid *g);
@@ -70,6 +76,7 @@ starsolve_code grid_add_json(reader *r, grid *g, int line, int column, const str
 typedef struct {
   const char *name;  /* or NULL */
   const char *doubt; /* why this may be no job or machine, so that the user must choose; or NULL */
+  const char *unit;  /* from a row of units; or NULL */
   int line;
   bool skipped; /* plainly no job or machine */
 } entry;

@@ -20,19 +20,22 @@ void reader_complain(const reader *r, int line, const char *format, ...) {
   append(message, size, ": %s", cause);
 }
 
+starsolve_code check_bytes(const reader *r, size_t size) {
+  if (size <= STARSOLVE_MAX_FILE_BYTES) return STARSOLVE_OK;
+  return REFUSE(r, 0, "the file is over the limit of %d MiB", STARSOLVE_MAX_FILE_BYTES >> 20);
+}
+
 static starsolve_code read_stream(reader *r, FILE *file, const char **bytes, size_t *size) {
   struct stat status;
   if (fstat(fileno(file), &status) != 0) return REFUSE(r, 0, "%s", strerror(errno));
-  if (status.st_size <= STARSOLVE_MAX_FILE_BYTES) {
-    /* Pages that a short file leaves untouched cost nothing. */
-    char *buffer = arena_allocate(&r->scratch, STARSOLVE_MAX_FILE_BYTES + 1, 1);
-    if (!buffer) return OUT_OF_MEMORY(r->error);
-    *bytes = buffer;
-    *size = fread(buffer, 1, STARSOLVE_MAX_FILE_BYTES + 1, file);
-    if (ferror(file)) return REFUSE(r, 0, "%s", strerror(errno));
-    if (*size <= STARSOLVE_MAX_FILE_BYTES) return STARSOLVE_OK;
-  }
-  return REFUSE(r, 0, "the file is over the limit of %d MiB", STARSOLVE_MAX_FILE_BYTES >> 20);
+  TRY(check_bytes(r, (size_t)status.st_size));
+  /* Pages that a short file leaves untouched cost nothing. */
+  char *buffer = arena_allocate(&r->scratch, STARSOLVE_MAX_FILE_BYTES + 1, 1);
+  if (!buffer) return OUT_OF_MEMORY(r->error);
+  *bytes = buffer;
+  *size = fread(buffer, 1, STARSOLVE_MAX_FILE_BYTES + 1, file);
+  if (ferror(file)) return REFUSE(r, 0, "%s", strerror(errno));
+  return check_bytes(r, *size);
 }
 
 starsolve_code load_bytes(reader *r, const char **bytes, size_t *size) {

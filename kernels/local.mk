@@ -4,6 +4,10 @@ variant_sources = kernels/flowshop/cpu/frontier.c
 libstarsolve_core_la_SOURCES += kernels/lanes/isa.c kernels/flowshop/reference.c kernels/flowshop/shop.c
 noinst_HEADERS += kernels/frontier.h kernels/heuristic.h
 
+if CUDA
+libstarsolve_core_la_SOURCES += kernels/flowshop/cuda/frontier.cu
+endif
+
 include kernels/flowshop/heuristics/local.mk
 
 variant_libraries = libportable_16.la libportable_32.la

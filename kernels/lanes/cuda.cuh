@@ -20,6 +20,14 @@
 enum { WARP = 32 };
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
+/* Two instructions, where the compiler would take five. */
+template <uint32_t MASK>
+DEVICE void add_if_set(uint32_t word, uint32_t amount, uint32_t &sum) {
+  asm("{.reg .pred p; .reg .b32 t; and.b32 t, %1, %3; setp.ne.u32 p, t, 0; @p add.u32 %0, %0, %2;}"
+      : "+r"(sum)
+      : "r"(word), "r"(amount), "n"(MASK));
+}
+
 /* Two 16-bit times in a word. Sums and differences must stay within 16 bits, or the halves mix. */
 struct Narrow {
   uint32_t word;
@@ -34,6 +42,16 @@ DEVICE Narrow operator&(Narrow a, Narrow b) { return {a.word & b.word}; }
 DEVICE Narrow lanes_max(Narrow a, Narrow b) { return {__vmaxu2(a.word, b.word)}; }
 DEVICE Narrow lanes_min(Narrow a, Narrow b) { return {__vminu2(a.word, b.word)}; }
 DEVICE Narrow lanes_add_max(Narrow a, Narrow b, Narrow c) { return {__viaddmax_u16x2(a.word, b.word, c.word)}; }
+/* By the bits of `mask`. */
+DEVICE Narrow lanes_select(Narrow mask, Narrow yes, Narrow no) {
+  return {(yes.word & mask.word) | (no.word & ~mask.word)};
+}
+DEVICE Narrow lanes_multiply_add(Narrow a, uint32_t factor, Narrow c) { return {a.word * factor + c.word}; }
+/* Adds `amount` to the sum of each half whose top bit is set. */
+DEVICE void add_by_signs(Narrow a, uint32_t amount, uint32_t &low, uint32_t &high) {
+  add_if_set<1U << 15>(a.word, amount, low);
+  add_if_set<1U << 31>(a.word, amount, high);
+}
 
 /* Two 32-bit times. */
 struct Wide {
@@ -50,6 +68,16 @@ DEVICE Wide lanes_max(Wide a, Wide b) { return {max(a.first, b.first), max(a.sec
 DEVICE Wide lanes_min(Wide a, Wide b) { return {min(a.first, b.first), min(a.second, b.second)}; }
 DEVICE Wide lanes_add_max(Wide a, Wide b, Wide c) {
   return {__viaddmax_u32(a.first, b.first, c.first), __viaddmax_u32(a.second, b.second, c.second)};
+}
+DEVICE Wide lanes_select(Wide mask, Wide yes, Wide no) {
+  return {mask.first ? yes.first : no.first, mask.second ? yes.second : no.second};
+}
+DEVICE Wide lanes_multiply_add(Wide a, uint32_t factor, Wide c) {
+  return {a.first * factor + c.first, a.second * factor + c.second};
+}
+DEVICE void add_by_signs(Wide a, uint32_t amount, uint32_t &low, uint32_t &high) {
+  add_if_set<1U << 31>(a.first, amount, low);
+  add_if_set<1U << 31>(a.second, amount, high);
 }
 
 /* One 32-bit time. */

@@ -1,0 +1,231 @@
+/* The host's side of a GPU's frontier: it picks the kernels, sizes the stacks and launches. */
+#include <algorithm>
+#include <memory>
+#include <new>
+
+#include "kernels/flowshop/cuda/exchange.cuh"
+#include "kernels/flowshop/cuda/explore.cuh"
+#include "kernels/flowshop/cuda/frontier.h"
+
+namespace {
+
+struct Variant {
+  bool wide;
+  int half; /* zero for any */
+  void (*explore)(Stacks, Goal, long long);
+  void (*absorb)(Stacks, const Move *, uint32_t);
+};
+
+template <class Lanes, int HALF>
+constexpr Variant variant() {
+  return {sizeof(Lanes) == sizeof(Wide), HALF, explore_stacks<Node<Lanes, HALF>>, absorb_families<Node<Lanes, HALF>>};
+}
+
+/* The first that fits is used. */
+const Variant VARIANTS[] = {variant<Narrow, 3>(),  variant<Narrow, 4>(),  variant<Narrow, 5>(),  variant<Narrow, 6>(),
+                            variant<Narrow, 8>(),  variant<Narrow, 10>(), variant<Narrow, 15>(), variant<Narrow, 20>(),
+                            variant<Narrow, 30>(), variant<Narrow, 0>(),  variant<Wide, 3>(),    variant<Wide, 5>(),
+                            variant<Wide, 8>(),    variant<Wide, 10>(),   variant<Wide, 15>(),   variant<Wide, 20>(),
+                            variant<Wide, 0>()};
+
+struct Frontier {
+  DeviceMemory memory;
+  const Variant *variant;
+  Stacks stacks;
+  Control control;
+  uint32_t block_warps;
+  size_t shared_bytes;
+  int kilohertz;
+  std::vector<Move> solutions;
+};
+
+void lay_out(const Shop *shop, const Variant &variant, Stacks &stacks) {
+  const size_t lanes = variant.wide ? sizeof(Wide) : sizeof(Narrow);
+  stacks.half = variant.half ? variant.half : (shop->machines + 1) / 2;
+  stacks.job_rows = rows_for(stacks.half * lanes);
+  stacks.set_row = rows_for(sizeof(uint32_t) + 3 * stacks.half * lanes);
+  stacks.path_row = stacks.set_row + (stacks.set_words + 1) / 2;
+  stacks.rows = stacks.path_row + rows_for(shop->jobs * sizeof(Move));
+}
+
+Fault choose_variant(const Shop *shop, int device, Frontier &frontier) {
+  int most = 0;
+  CUDA_TRY(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  Stacks &stacks = frontier.stacks;
+  for (const Variant &variant : VARIANTS) {
+    if (variant.wide != shop->wide || (variant.half && 2 * variant.half < shop->machines)) continue;
+    lay_out(shop, variant, stacks);
+    const size_t table = variant.half ? shop->jobs * stacks.job_rows * sizeof(uint4) : 0;
+    for (uint32_t warps = BLOCK_WARPS; warps >= (variant.half ? BLOCK_WARPS : 1); warps /= 2) {
+      frontier.variant = &variant;
+      frontier.block_warps = warps;
+      frontier.shared_bytes = table + warps * WARP * stacks.scratch_words * sizeof(uint32_t);
+      if (frontier.shared_bytes > (size_t)most) continue;
+      CUDA_TRY(cudaFuncSetAttribute(variant.explore, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
+      return nullptr;
+    }
+  }
+  frontier.memory.exhausted = true;
+  return "the card has too little shared memory";
+}
+
+/* Machines that take no time come last. With a head of zero, they change no bound. */
+template <class Lanes>
+Fault upload_tables(const Shop *shop, Frontier &frontier) {
+  Stacks &stacks = frontier.stacks;
+  const int last = 2 * stacks.half - 1;
+  const auto pair = [&](const uint32_t *low, const uint32_t *high, int i) {
+    return Lanes::of(i < shop->machines ? low[i] : 0, last - i < shop->machines ? high[last - i] : 0);
+  };
+  std::vector<uint4> times((size_t)shop->jobs * stacks.job_rows), root(stacks.set_row);
+  for (int i = 0; i < stacks.half; i++) {
+    const Cell<Lanes> cell = {pair(shop->head, shop->tail, i), pair(shop->tail, shop->head, i),
+                              pair(shop->work, shop->work, i)};
+    memcpy(reinterpret_cast<char *>(root.data()) + sizeof(uint32_t) + i * sizeof cell, &cell, sizeof cell);
+    for (int job = 0; job < shop->jobs; job++) {
+      const uint32_t *row = shop->times + job * shop->machines;
+      const Lanes time = pair(row, row, i);
+      memcpy(reinterpret_cast<char *>(&times[job * stacks.job_rows]) + i * sizeof time, &time, sizeof time);
+    }
+  }
+  Fault fault = frontier.memory.upload(stacks.times, times.data(), times.size());
+  if (!fault) fault = frontier.memory.upload(stacks.root, root.data(), root.size());
+  if (!fault && shop->has_twins) fault = frontier.memory.upload(stacks.twins, shop->twin, shop->jobs);
+  return fault;
+}
+
+/* As many warps as the card runs at once, or as fit in half of its free memory. */
+Fault allocate_stacks(int device, Frontier &frontier) {
+  const size_t MOST_BYTES = (size_t)24 << 30;
+  Stacks &stacks = frontier.stacks;
+  int processors = 0, blocks = 0;
+  size_t free = 0, total = 0;
+  CUDA_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
+  CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, frontier.variant->explore,
+                                                         frontier.block_warps * WARP, frontier.shared_bytes));
+  CUDA_TRY(cudaMemGetInfo(&free, &total));
+  const size_t rows = (size_t)WARP * stacks.jobs * stacks.rows;
+  const size_t fitting = std::min(free / 2, MOST_BYTES) / (rows * sizeof(uint4) * frontier.block_warps);
+  stacks.warps = std::min<size_t>((size_t)processors * blocks, fitting) * frontier.block_warps;
+  frontier.memory.exhausted = !stacks.warps;
+  if (!stacks.warps) return "the card has too little free memory";
+  Fault fault = frontier.memory.allocate(stacks.pool, stacks.warps * rows);
+  if (!fault) fault = frontier.memory.allocate(stacks.heights, stacks.warps);
+  if (!fault) fault = frontier.memory.allocate(stacks.control, 1);
+  if (!fault)
+    fault =
+        frontier.memory.allocate(stacks.solutions, ((size_t)SOLUTION_QUOTA + stacks.warps * WARP) * (stacks.jobs + 2));
+  return fault;
+}
+
+/* Runs one kernel between two copies of the control words. */
+template <class Launch>
+Fault run(Frontier &frontier, Launch launch) {
+  const cudaStream_t stream = frontier.memory.stream;
+  Control &control = frontier.control;
+  control.nodes = control.solutions = control.reported = 0;
+  CUDA_TRY(cudaMemcpyAsync(frontier.stacks.control, &control, sizeof control, cudaMemcpyHostToDevice, stream));
+  launch(stream);
+  const cudaError_t launched = cudaGetLastError();
+  frontier.memory.exhausted = launched == cudaErrorMemoryAllocation; /* for the kernel's local memory */
+  CUDA_TRY(launched);
+  CUDA_TRY(cudaMemcpyAsync(&control, frontier.stacks.control, sizeof control, cudaMemcpyDeviceToHost, stream));
+  CUDA_TRY(cudaStreamSynchronize(stream));
+  return nullptr;
+}
+
+Fault deal(Frontier &frontier, const Move *families, uint32_t count) {
+  const Stacks &stacks = frontier.stacks;
+  frontier.control.busy = std::min(count, stacks.warps);
+  return run(frontier, [&](cudaStream_t stream) {
+    frontier.variant->absorb<<<std::max(count, stacks.warps) / 64 + 1, 64, 0, stream>>>(stacks, families, count);
+  });
+}
+
+Fault search(Frontier &frontier, Goal goal, double seconds) {
+  const long long cycles = (long long)(seconds * 1e3 * frontier.kilohertz);
+  return run(frontier, [&](cudaStream_t stream) {
+    frontier.variant->explore<<<frontier.stacks.warps / frontier.block_warps, frontier.block_warps * WARP,
+                                frontier.shared_bytes, stream>>>(frontier.stacks, goal, cycles);
+  });
+}
+
+Fault set_up(const Shop *shop, Frontier &frontier) {
+  int device = 0;
+  CUDA_TRY(cudaGetDevice(&device));
+  CUDA_TRY(cudaDeviceGetAttribute(&frontier.kilohertz, cudaDevAttrClockRate, device));
+  Stacks &stacks = frontier.stacks;
+  stacks.jobs = shop->jobs;
+  stacks.machines = shop->machines;
+  stacks.set_words = (shop->jobs + 31) / 32;
+  stacks.scratch_words = JobSets::size(stacks.set_words);
+  stacks.forward = shop->forward;
+  stacks.minus_one = ~0U;
+  Fault fault = costly_open(shop, frontier.memory, stacks);
+  if (!fault) fault = choose_variant(shop, device, frontier);
+  if (!fault) fault = shop->wide ? upload_tables<Wide>(shop, frontier) : upload_tables<Narrow>(shop, frontier);
+  if (!fault) fault = allocate_stacks(device, frontier);
+  /* An empty run loads the kernels and claims their local memory now, when a lack of it is no fault. */
+  if (!fault) fault = deal(frontier, nullptr, 0);
+  return fault ? fault : search(frontier, GOAL_COUNT, 0);
+}
+
+Fault open_frontier(const void *model, void *stream, void **opened) try {
+  auto frontier = std::make_unique<Frontier>();
+  frontier->memory.stream = static_cast<cudaStream_t>(stream);
+  if (const Fault fault = set_up(static_cast<const Shop *>(model), *frontier))
+    return frontier->memory.exhausted ? nullptr : fault;
+  *opened = frontier.release();
+  return nullptr;
+} catch (const std::bad_alloc &) {
+  return "out of memory";
+}
+
+Fault absorb(void *opaque, const Families *families, uint32_t *taken) {
+  Frontier &frontier = *static_cast<Frontier *>(opaque);
+  *taken = std::min(families->count, frontier.stacks.warps * WARP);
+  return deal(frontier, families->moves + (size_t)(families->count - *taken) * (FAMILY_PATH + frontier.stacks.jobs),
+              *taken);
+}
+
+Fault report_solutions(Frontier &frontier, Slice *slice) try {
+  const size_t jobs = frontier.stacks.jobs;
+  std::vector<Move> &solutions = frontier.solutions;
+  solutions.resize(frontier.control.reported * (jobs + 2));
+  CUDA_TRY(cudaMemcpyAsync(solutions.data(), frontier.stacks.solutions, solutions.size() * sizeof(Move),
+                           cudaMemcpyDeviceToHost, frontier.memory.stream));
+  CUDA_TRY(cudaStreamSynchronize(frontier.memory.stream));
+  for (size_t at = 0; at < solutions.size(); at += jobs + 2)
+    slice->report(slice->context, &solutions[at], solutions[at + jobs] | (int64_t)solutions[at + jobs + 1] << 16);
+  return nullptr;
+} catch (const std::bad_alloc &) {
+  return "out of memory";
+}
+
+Fault explore(void *opaque, Slice *slice) {
+  Frontier &frontier = *static_cast<Frontier *>(opaque);
+  const Control &control = frontier.control;
+  frontier.control.limit = (uint32_t)slice->limit;
+  if (const Fault fault = search(frontier, slice->goal, slice->seconds)) return fault;
+  slice->nodes = control.nodes;
+  slice->solutions = control.solutions;
+  slice->empty = !control.busy;
+  return control.reported ? report_solutions(frontier, slice) : nullptr;
+}
+
+Fault cut(void *opaque, Share share, Families *families, bool *empty) {
+  Frontier &frontier = *static_cast<Frontier *>(opaque);
+  const uint32_t capacity = share == SHARE_LITTLE ? std::min(families->capacity, 64U) : families->capacity;
+  const Fault fault = run(frontier, [&](cudaStream_t stream) {
+    cut_families<<<frontier.stacks.warps, WARP, 0, stream>>>(frontier.stacks, share, families->moves, capacity);
+  });
+  families->count = fault ? 0 : std::min(frontier.control.reported, capacity);
+  *empty = !frontier.control.busy;
+  return fault;
+}
+
+void close_frontier(void *opaque) { delete static_cast<Frontier *>(opaque); }
+
+}  // namespace
+
+const FrontierKernel flowshop_cuda_frontier = {open_frontier, absorb, explore, cut, close_frontier};

@@ -86,7 +86,7 @@ static void doubt_machine_names(const axis *machines) {
     if (!is_numbered(e->name, TERM_MACHINE)) {
       if (terms_in(e->name) & TERM_TOTAL)
         e->doubt = "looks like a total";
-      else if ((terms_in(e->name) & TERM_DETAIL) || is_heading(e->name, TERM_JOB | TERM_ID))
+      else if ((terms_in(e->name) & TERM_DETAIL) || is_heading(e->name, TERM_JOB | TERM_ID | TERM_TIME))
         e->doubt = "does not sound like a machine";
       else if (numbered >= 2)
         e->doubt = "is not named like the machines";

@@ -41,13 +41,17 @@ typedef struct {
 
 static tally tally_row(const frame *f, int row) {
   tally t = {0};
+  /* Dashes stand for no unit under a header, and for missing times beside a job's name. */
+  bool labelled = false;
+  for (int column = 0; column < f->grid->rows[row].width; column++)
+    labelled = labelled || (terms_in(grid_at(f->grid, row, column).text) & ~(unsigned)TERM_UNIT);
   for (int column = 0; column < f->grid->rows[row].width; column++) {
     cell c = grid_at(f->grid, row, column);
     if (f->kinds[column] != COLUMN_TIMES || !*c.text) continue;
-    if (is_time(c))
-      t.times++;
-    else if (is_heading(c.text, TERM_UNIT) || strstr(c.text, "mm:ss"))
+    if (is_heading(c.text, TERM_UNIT) || strstr(c.text, "mm:ss") || (strcmp(c.text, "-") == 0 && !labelled))
       t.units++;
+    else if (is_time(c))
+      t.times++;
     else
       t.words++;
   }

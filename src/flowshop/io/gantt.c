@@ -23,12 +23,6 @@ typedef struct {
   int key_columns;
 } chart;
 
-static size_t character_bytes(const char *text) {
-  size_t bytes = 1;
-  while (((unsigned char)text[bytes] & 0xc0) == 0x80) bytes++;
-  return bytes;
-}
-
 /* An estimate in ems, as the viewer chooses the font. Characters of three bytes or more are mostly square. */
 static double character_width(const char *text) {
   if (character_bytes(text) > 2 || strchr("MWm@", *text)) return 0.95;

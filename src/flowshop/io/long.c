@@ -129,6 +129,20 @@ static starsolve_code check_one_route(const reader *r, const listing *l, const d
   return STARSOLVE_OK;
 }
 
+/* A machine that only one job visits is more likely misspelt. Other gaps are refused later, by name. */
+static starsolve_code check_spelling(const reader *r, const draft *d) {
+  for (int machine = 0; d->jobs.count > 2 && machine < d->machines.count; machine++) {
+    int visits = 0;
+    for (int job = 0; job < d->jobs.count; job++) visits += draft_cell(d, job, machine)->text != NULL;
+    const entry *e = &d->machines.entries[machine];
+    if (visits == 1)
+      return REFUSE(r, e->line,
+                    "only one job visits machine '%s'; check its spelling, or give the others a time of 0 there",
+                    e->name);
+  }
+  return STARSOLVE_OK;
+}
+
 static starsolve_code fill_draft(reader *r, const listing *l, draft *d) {
   const frame *f = l->frame;
   int machines = l->machines.count;
@@ -158,8 +172,8 @@ static starsolve_code fill_draft(reader *r, const listing *l, draft *d) {
     *c = time;
     missing--;
   }
-  /* A missing time is refused later, by name. */
-  if (missing || r->options.machines) return STARSOLVE_OK;
+  if (r->options.machines) return STARSOLVE_OK;
+  if (missing) return check_spelling(r, d);
   return check_one_route(r, l, d, steps, places);
 }
 

@@ -72,9 +72,11 @@ starsolve_code decode_text(reader *r, const char *bytes, size_t size, char **tex
   if ((intptr_t)converter == -1) return BAD_INPUT(r->error, "unknown encoding '%s'; `iconv -l` lists them", encoding);
   char *input = (char *)bytes;
   char *end = start;
-  bool valid = iconv(converter, &input, &size, &end, &room) != (size_t)-1 && start + strlen(start) == end;
+  bool valid = iconv(converter, &input, &size, &end, &room) != (size_t)-1;
+  bool has_nul = start + strlen(start) != end;
   (void)iconv_close(converter); /* fails only for a bad descriptor */
   int line = unify_line_ends(start);
+  if (has_nul) return REFUSE(r, line, "there is a NUL character, so this is not text, or needs --encoding utf-16le");
   if (!valid)
     return REFUSE(r, line,
                   "this is not %s text; save the file as UTF-8 or .xlsx, or name its encoding, such as "

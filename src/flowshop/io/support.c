@@ -66,6 +66,12 @@ void append(char *text, size_t size, const char *format, ...) {
   text[end] = '\0';
 }
 
+size_t character_bytes(const char *text) {
+  size_t bytes = 1;
+  while (((unsigned char)text[bytes] & 0xc0) == 0x80) bytes++;
+  return bytes;
+}
+
 /* The bytes of the blank or control character that starts `text`, or 0. XML forbids the last two wide ones. */
 static size_t blank_length(const char *text) {
   static const char *const wide[] = {"\u2007", "\u2009", "\u200b",       "\u202f",
@@ -73,6 +79,8 @@ static size_t blank_length(const char *text) {
   const unsigned char *bytes = (const unsigned char *)text;
   if (bytes[0] < 0x80) return bytes[0] <= ' ' || bytes[0] == 0x7f;
   if (bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] <= 0xa0) return 2;
+  /* iconv lets code points past the end of Unicode through. */
+  if (bytes[0] > 0xf4 || (bytes[0] == 0xf4 && bytes[1] >= 0x90)) return character_bytes(text);
   for (int i = 0; i < COUNT_OF(wide); i++)
     if (strncmp(text, wide[i], 3) == 0) return 3;
   return 0;

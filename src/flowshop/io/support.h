@@ -30,6 +30,8 @@ int whole_number(const char *text);
 /* Appends to a string, and drops whole characters that do not fit. */
 __attribute__((format(printf, 3, 4))) void append(char *text, size_t size, const char *format, ...);
 
+/* Of the UTF-8 character that starts `text`. */
+size_t character_bytes(const char *text);
 /* Turns each run of blanks and control characters in UTF-8 text into one space, and trims the ends. */
 void tidy_text(char *text);
 

@@ -8,16 +8,31 @@
 #include "base/error.h"
 #include "schedulers/tree.h"
 
-static const struct {
-  const char *name, *fault;
-} REFUSED[] = {
-    {NULL, NULL},
-};
+/* Seen with StarPU 1.4.7 on two CPU workers, where each task names the workers that may run it. */
+static const char *const HANGING[] = {"graph_test",
+                                      "heteroprio",
+                                      "modular-eager",
+                                      "modular-eager-prefetching",
+                                      "modular-heft",
+                                      "modular-heft-prio",
+                                      "modular-heft2",
+                                      "modular-heteroprio",
+                                      "modular-pheft",
+                                      "modular-prandom",
+                                      "modular-prandom-prio",
+                                      "modular-random",
+                                      "modular-random-prefetching",
+                                      NULL};
+static const char *const ABORTING[] = {"modular-dmda", "modular-dmdap", "modular-dmdar", "modular-dmdas", NULL};
+
+static bool is_among(const char *name, const char *const *names) {
+  while (*names && strcmp(name, *names) != 0) names++;
+  return *names;
+}
 
 static const char *fault_of(const char *name) {
-  for (size_t i = 0; REFUSED[i].name; i++)
-    if (strcmp(name, REFUSED[i].name) == 0) return REFUSED[i].fault;
-  return NULL;
+  if (is_among(name, HANGING)) return "hangs";
+  return is_among(name, ABORTING) ? "aborts" : NULL;
 }
 
 static bool is_known(const char *name) {
@@ -44,7 +59,7 @@ const char *policy_name(void) {
 starsolve_code policy_check_works(const char *name, starsolve_error *error) {
   const char *fault = fault_of(name);
   if (!fault) return STARSOLVE_OK;
-  error_format(error, "the scheduling policy '%s' is refused, because it %s", name, fault);
+  error_format(error, "the scheduling policy '%s' is refused, because it %s on the search's tasks", name, fault);
   append_choices(error);
   return STARSOLVE_BAD_INPUT;
 }

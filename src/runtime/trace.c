@@ -41,15 +41,15 @@ starsolve_code trace_prepare(const char *folder, Overrides *overrides, starsolve
   return STARSOLVE_OK;
 }
 
-/* Each of StarPU's other reports would be written to the working directory. */
-static void keep_only_paje(struct starpu_fxt_options *options) {
-  char **others[] = {&options->distrib_time_path, &options->activity_path, &options->sched_tasks_path,
-                     &options->dag_path,          &options->tasks_path,    &options->data_path,
-                     &options->papi_path,         &options->comms_path,    &options->number_events_path,
-                     &options->anim_path,         &options->states_path};
-  for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
-    free(*others[i]);
-    *others[i] = NULL;
+/* By default each of StarPU's reports goes to the working directory. */
+static void clear_paths(struct starpu_fxt_options *options) {
+  char **paths[] = {&options->out_paje_path,      &options->distrib_time_path, &options->activity_path,
+                    &options->sched_tasks_path,   &options->dag_path,          &options->tasks_path,
+                    &options->data_path,          &options->papi_path,         &options->comms_path,
+                    &options->number_events_path, &options->anim_path,         &options->states_path};
+  for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+    free(*paths[i]);
+    *paths[i] = NULL;
   }
 }
 
@@ -59,19 +59,18 @@ starsolve_code trace_finish(const char *folder, starsolve_error *error) {
   if (!folder_join(events, sizeof events, folder, EVENTS_FILE) ||
       !folder_join(trace, sizeof trace, folder, TRACE_FILE) || access(events, R_OK) != 0 || !can_write(trace))
     return FAILURE(error, "cannot complete the trace in %s: %s", folder, strerror(errno));
-  char *output = strdup(trace);
-  if (!output) return OUT_OF_MEMORY(error);
   struct starpu_fxt_options options;
   starpu_fxt_options_init(&options);
-  keep_only_paje(&options);
-  free(options.out_paje_path);
-  options.out_paje_path = output;
+  clear_paths(&options);
+  options.out_paje_path = strdup(trace);
+  options.anim_path = strdup("/dev/null"); /* under a modular policy StarPU writes to it, open or not */
   options.ninputfiles = 1;
   options.filenames[0] = events;
   options.no_counter = options.no_flops = 1;
-  starpu_fxt_generate_trace(&options);
+  bool ready = options.out_paje_path && options.anim_path;
+  if (ready) starpu_fxt_generate_trace(&options);
   starpu_fxt_options_shutdown(&options);
-  return STARSOLVE_OK;
+  return ready ? STARSOLVE_OK : OUT_OF_MEMORY(error);
 }
 
 void runtime_event(const char *format, ...) {

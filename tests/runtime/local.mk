@@ -20,4 +20,4 @@ tests_runtime_memories_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=search_solve
 endif
 
 check_PROGRAMS += $(runtime_tests)
-TESTS += $(runtime_tests) tests/runtime/test_traces.py
+TESTS += $(runtime_tests) tests/runtime/test_policies.sh tests/runtime/test_traces.py

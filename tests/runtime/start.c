@@ -97,6 +97,8 @@ static void refuses_bad_variables(void) {
   set_variable("STARPU_SCHED", "dmdass");
   acquire_fails(PLAIN, STARSOLVE_BAD_INPUT, "'dmdass'");
   acquire_fails(PLAIN, STARSOLVE_BAD_INPUT, ", lws, ws,");
+  set_variable("STARPU_SCHED", "modular-heft");
+  acquire_fails(PLAIN, STARSOLVE_BAD_INPUT, "'modular-heft' is refused");
   set_variable("STARPU_SCHED", "lws");
   set_variable("STARPU_NCPU", "many");
   acquire_fails(PLAIN, STARSOLVE_BAD_INPUT, "STARPU_NCPU");

@@ -33,9 +33,9 @@ class Scripts(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
         self.picture = self.folder / "picture.svg"
 
-    def record(self):
+    def record(self, policy="tree"):
         options = ("--json", "--quiet", "--trace", self.folder / "a" / "b")
-        done = run(STARSOLVE, "flowshop", "ta020", *options, STARPU_NCPU="2", STARPU_NCUDA="0")
+        done = run(STARSOLVE, "flowshop", "ta020", *options, STARPU_NCPU="2", STARPU_NCUDA="0", STARPU_SCHED=policy)
         if "no tracing" in done.stderr:
             self.skipTest("this build has no tracing")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
@@ -66,6 +66,9 @@ class Scripts(unittest.TestCase):
 
     def test_vite_reads_a_trace(self):
         self.require_vite_reads(self.record()[0])
+
+    def test_trace_under_a_modular_policy(self):
+        self.assertIn("explore", paje.read(self.record("modular-ws")[0]).colours)
 
     def test_transfers_between_gpus(self):
         program = STARSOLVE.parent / "tests" / "runtime" / "memories"

@@ -5,7 +5,7 @@
 #include "cli/shop.h"
 
 /* An order that was typed without quotes arrives as an operand for each job. */
-static starsolve_code join_order(const settings *s, arena **memory, const char **order, starsolve_error *error) {
+static starsolve_code join_order(const Settings *s, Arena **memory, const char **order, starsolve_error *error) {
   if (s->operand_count - 1 > STARSOLVE_MAX_JOBS)
     return BAD_INPUT(error, "the order lists over %d jobs", STARSOLVE_MAX_JOBS);
   *order = s->operands[1];
@@ -13,7 +13,7 @@ static starsolve_code join_order(const settings *s, arena **memory, const char *
   return *order ? STARSOLVE_OK : OUT_OF_MEMORY(error);
 }
 
-static starsolve_code evaluate(const settings *s, starsolve_instances *list, path_set *paths, starsolve_error *error) {
+static starsolve_code evaluate(const Settings *s, starsolve_instances *list, PathSet *paths, starsolve_error *error) {
   TRY(read_source(s, s->operands[0], paths, list, error));
   if (list->count > 1)
     return BAD_INPUT(error, "%s has %d instances; pick one with --instance", s->operands[0], list->count);
@@ -25,11 +25,11 @@ static starsolve_code evaluate(const settings *s, starsolve_instances *list, pat
   TRY(starsolve_flowshop_read_order(instance, source, order, error));
   TRY(starsolve_flowshop_check(&instance->shop, order, &makespan, NULL, error));
 
-  shop_files files = {.instance = instance, .source = s->operands[0]};
+  ShopFiles files = {.instance = instance, .source = s->operands[0]};
   TRY(claim_input(paths, source, error));
   TRY(claim_schedule_files(s, paths, &files, error));
   if (s->json) {
-    record r = {0};
+    Record r = {0};
     record_instance(&r, instance);
     record_schedule(&r, instance, order, makespan);
     TRY(record_print(&r, error));
@@ -40,16 +40,16 @@ static starsolve_code evaluate(const settings *s, starsolve_instances *list, pat
   return write_schedule_files(&files, order, NULL, error);
 }
 
-static starsolve_code check(const settings *s, starsolve_error *error) {
+static starsolve_code check(const Settings *s, starsolve_error *error) {
   starsolve_instances list = {0};
-  path_set paths = {0};
+  PathSet paths = {0};
   starsolve_code code = evaluate(s, &list, &paths, error);
   path_set_free(&paths);
   starsolve_instances_free(&list);
   return code;
 }
 
-const command check_command = {
+const Command check_command = {
     .name = "check",
     .operands = "INSTANCE ORDER",
     .min_operands = 2,

@@ -9,7 +9,7 @@
 #include "config.h"
 #include "flowshop/io/support.h"
 
-const command *const command_table[] = {
+const Command *const command_table[] = {
     &flowshop_command, &check_command, &generate_command, &devices_command, &manual_command, &completion_command, NULL};
 
 const char program_summary[] = "Prove schedules optimal on CPUs and GPUs";
@@ -20,18 +20,18 @@ const char exit_statuses[] =
 enum { FIRST_KEY = 256, HELP_SIZE = 4096 };
 
 typedef struct {
-  const command *command;
+  const Command *command;
   int first_argument;
-  settings settings;
-} invocation;
+  Settings settings;
+} Invocation;
 
 static error_t take_command(int key, char *text, struct argp_state *state) {  // NOLINT(readability-non-const-parameter)
-  invocation *call = state->input;
+  Invocation *call = state->input;
   if (key == ARGP_KEY_NO_ARGS)
     argp_state_help(state, stderr, ARGP_HELP_STD_HELP ^ ARGP_HELP_EXIT_OK ^ ARGP_HELP_EXIT_ERR);
   if (key != ARGP_KEY_ARG) return ARGP_ERR_UNKNOWN;
   char names[HELP_SIZE] = "";
-  for (const command *const *c = command_table; *c; c++) {
+  for (const Command *const *c = command_table; *c; c++) {
     if (strcmp(text, (*c)->name) == 0) call->command = *c;
     append(names, sizeof names, "%s%s", *names ? ", " : "", (*c)->name);
   }
@@ -42,8 +42,8 @@ static error_t take_command(int key, char *text, struct argp_state *state) {  //
 }
 
 static error_t take_option(int key, char *text, struct argp_state *state) {  // NOLINT(readability-non-const-parameter)
-  invocation *call = state->input;
-  settings *s = &call->settings;
+  Invocation *call = state->input;
+  Settings *s = &call->settings;
   starsolve_error error;
   if (key >= FIRST_KEY && key < FIRST_KEY + OPTION_COUNT) {
     if (set_option(s, &option_table[key - FIRST_KEY], text, &error)) argp_error(state, "%s", error.message);
@@ -60,13 +60,13 @@ static error_t take_option(int key, char *text, struct argp_state *state) {  // 
   return 0;
 }
 
-static error_t parse_command(int argc, char **argv, invocation *call) {
+static error_t parse_command(int argc, char **argv, Invocation *call) {
   char help[HELP_SIZE] = "";
   append(help, sizeof help, "%s.\vCommands:\n", program_summary);
-  for (const command *const *c = command_table; *c; c++)
+  for (const Command *const *c = command_table; *c; c++)
     append(help, sizeof help, "  %-12s%s\n", (*c)->name, (*c)->summary);
   append(help, sizeof help, "\nExamples:\n");
-  for (const command *const *c = command_table; *c; c++)
+  for (const Command *const *c = command_table; *c; c++)
     append(help, sizeof help, "  starsolve %s %s\n", (*c)->name, (*c)->examples[0].arguments);
   append(help, sizeof help, "\n`starsolve COMMAND --help' lists a command's options.\n\nExit status: %s",
          exit_statuses);
@@ -74,13 +74,13 @@ static error_t parse_command(int argc, char **argv, invocation *call) {
   return argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, call);
 }
 
-static error_t parse_options(int argc, char **argv, invocation *call) {
-  const command *c = call->command;
+static error_t parse_options(int argc, char **argv, Invocation *call) {
+  const Command *c = call->command;
   struct argp_option options[OPTION_COUNT + GROUP_COUNT + 1] = {0};
   char texts[OPTION_COUNT + GROUP_COUNT][256] = {""};
   int count = 0;
   for (int i = 0; i < OPTION_COUNT; i++) {
-    const option *o = &option_table[i];
+    const Option *o = &option_table[i];
     if (!takes_option(c, o)) continue;
     if (i == 0 || o->group != o[-1].group) {
       append(texts[count], sizeof *texts, "%s:", group_titles[o->group]);
@@ -107,7 +107,7 @@ static error_t parse_options(int argc, char **argv, invocation *call) {
 static starsolve_code parse_and_run(int argc, char **argv, starsolve_error *error) {
   argp_program_version = PACKAGE_STRING;
   argp_err_exit_status = STARSOLVE_BAD_INPUT;
-  invocation call = {0};
+  Invocation call = {0};
   TRY(set_defaults(&call.settings, error));
   /* argp exits after help or a mistake, so it returns an error only for want of memory. */
   if (parse_command(argc, argv, &call) || !call.command ||

@@ -15,18 +15,18 @@ typedef struct {
   struct {
     const char *arguments, *purpose;
   } examples[MAX_EXAMPLES];
-  starsolve_code (*run)(const settings *s, starsolve_error *error);
-} command;
+  starsolve_code (*run)(const Settings *s, starsolve_error *error);
+} Command;
 
-extern const command flowshop_command, check_command, generate_command, devices_command, manual_command,
+extern const Command flowshop_command, check_command, generate_command, devices_command, manual_command,
     completion_command;
 /* Ends with NULL. */
-extern const command *const command_table[];
+extern const Command *const command_table[];
 
 extern const char program_summary[];
 extern const char exit_statuses[];
 
-static inline bool takes_option(const command *c, const option *o) { return c->groups >> o->group & 1; }
+static inline bool takes_option(const Command *c, const Option *o) { return c->groups >> o->group & 1; }
 
 /* Returns the exit status. */
 int run_command_line(int argc, char **argv);

@@ -21,7 +21,7 @@ static json_t *describe_gpu(const starsolve_devices *found, int index) {
 static starsolve_code print_json(const starsolve_devices *found, starsolve_error *error) {
   json_t *gpus = json_array();
   for (int i = 0; i < found->gpu_count; i++) gpus = json_push(gpus, describe_gpu(found, i));
-  record r = {0};
+  Record r = {0};
   record_merge(
       &r, json_pack("{ss si si so si}", "cpu", found->cpu, "cores", found->cores, "allowed_cores", found->allowed_cores,
                     "cpu_quota", isfinite(found->cpu_quota) ? json_real(found->cpu_quota) : json_null(), "cpu_workers",
@@ -54,7 +54,7 @@ static void print_text(const starsolve_devices *found) {
               found->mpi ? "yes" : "no", found->tracing ? "yes" : "no");
 }
 
-static starsolve_code show_devices(const settings *s, starsolve_error *error) {
+static starsolve_code show_devices(const Settings *s, starsolve_error *error) {
   starsolve_devices found;
   TRY(starsolve_find_devices(&found, error));
   if (s->json) return print_json(&found, error);
@@ -62,7 +62,7 @@ static starsolve_code show_devices(const settings *s, starsolve_error *error) {
   return STARSOLVE_OK;
 }
 
-const command devices_command = {
+const Command devices_command = {
     .name = "devices",
     .groups = IN_GROUP(REPORT),
     .summary = "Show the cores and GPUs that a solve would use",

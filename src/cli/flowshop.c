@@ -8,19 +8,19 @@
 #include "cli/shop.h"
 
 typedef struct {
-  shop_files files;
-  search_plan search;
-} task;
+  ShopFiles files;
+  SearchPlan search;
+} Task;
 
 typedef struct {
   starsolve_instances *lists; /* one for each operand */
-  task *tasks;
+  Task *tasks;
   int count;
-  path_set paths;
-  arena *memory;
-} batch;
+  PathSet paths;
+  Arena *memory;
+} Batch;
 
-static starsolve_code solve_shop(const void *shop, const settings *s, const starsolve_options *options,
+static starsolve_code solve_shop(const void *shop, const Settings *s, const starsolve_options *options,
                                  starsolve_result *result, starsolve_error *error) {
   starsolve_flowshop_method method = {.bound = (starsolve_bound)s->bound,
                                       .branch = (starsolve_branch)s->branch,
@@ -28,18 +28,18 @@ static starsolve_code solve_shop(const void *shop, const settings *s, const star
   return starsolve_flowshop_solve(shop, &method, options, result, error);
 }
 
-static starsolve_code read_all(const settings *s, batch *b, starsolve_error *error) {
+static starsolve_code read_all(const Settings *s, Batch *b, starsolve_error *error) {
   for (int i = 0; i < s->operand_count; i++) {
     TRY(read_source(s, s->operands[i], &b->paths, &b->lists[i], error));
     b->count += b->lists[i].count;
   }
   b->tasks = arena_allocate(&b->memory, b->count, sizeof *b->tasks);
   if (!b->tasks) return OUT_OF_MEMORY(error);
-  task *next = b->tasks;
+  Task *next = b->tasks;
   for (int i = 0; i < s->operand_count; i++) {
     for (int k = 0; k < b->lists[i].count; k++) {
       const starsolve_instance *instance = &b->lists[i].instances[k];
-      *next++ = (task){.files = {.instance = instance, .source = s->operands[i]},
+      *next++ = (Task){.files = {.instance = instance, .source = s->operands[i]},
                        .search = {.name = instance->name,
                                   .units = instance->units,
                                   .length = instance->shop.jobs,
@@ -50,7 +50,7 @@ static starsolve_code read_all(const settings *s, batch *b, starsolve_error *err
   return STARSOLVE_OK;
 }
 
-static starsolve_code read_start(const settings *s, batch *b, task *t, starsolve_error *error) {
+static starsolve_code read_start(const Settings *s, Batch *b, Task *t, starsolve_error *error) {
   if (b->count > 1 && !strstr(s->start, "{}"))
     return BAD_INPUT(
         error,
@@ -65,7 +65,7 @@ static starsolve_code read_start(const settings *s, batch *b, task *t, starsolve
 }
 
 /* Everything is read and checked first, so that no mistake in the last file waits behind hours of search. */
-static starsolve_code plan_all(const settings *s, batch *b, starsolve_error *error) {
+static starsolve_code plan_all(const Settings *s, Batch *b, starsolve_error *error) {
   TRY(read_all(s, b, error));
   for (int i = 0; s->start && i < b->count; i++) TRY(read_start(s, b, &b->tasks[i], error));
   for (int i = 0; i < b->count; i++) {
@@ -75,10 +75,10 @@ static starsolve_code plan_all(const settings *s, batch *b, starsolve_error *err
   return STARSOLVE_OK;
 }
 
-static starsolve_code report(const settings *s, const task *t, const outcome *o, starsolve_error *error) {
+static starsolve_code report(const Settings *s, const Task *t, const Outcome *o, starsolve_error *error) {
   const starsolve_instance *instance = t->files.instance;
   if (s->json) {
-    record r = {0};
+    Record r = {0};
     record_instance(&r, instance);
     record_status(&r, o);
     record_schedule(&r, instance, o->result.solution, o->result.cost);
@@ -91,7 +91,7 @@ static starsolve_code report(const settings *s, const task *t, const outcome *o,
   return finish_writing(stdout, error);
 }
 
-static starsolve_code solve_one(const settings *s, const task *t, double since, starsolve_error *error) {
+static starsolve_code solve_one(const Settings *s, const Task *t, double since, starsolve_error *error) {
   if (!s->json) {
     report_instance(&t->files);
     put(stdout, "\n");
@@ -99,7 +99,7 @@ static starsolve_code solve_one(const settings *s, const task *t, double since, 
   } else if (!s->quiet) {
     put(stderr, "%s\n", t->search.name);
   }
-  outcome o;
+  Outcome o;
   TRY(run_search(s, &t->search, since, &o, error));
   char remark[128] = "proved optimal";
   if (o.result.lower_bound < o.result.cost) {
@@ -112,9 +112,9 @@ static starsolve_code solve_one(const settings *s, const task *t, double since, 
   return code;
 }
 
-static starsolve_code solve_all(const settings *s, starsolve_error *error) {
+static starsolve_code solve_all(const Settings *s, starsolve_error *error) {
   double since = clock_seconds();
-  batch b = {0};
+  Batch b = {0};
   b.lists = arena_allocate(&b.memory, s->operand_count, sizeof *b.lists);
   if (!b.lists) return OUT_OF_MEMORY(error);
   starsolve_code code = plan_all(s, &b, error);
@@ -129,7 +129,7 @@ static starsolve_code solve_all(const settings *s, starsolve_error *error) {
   return code;
 }
 
-const command flowshop_command = {
+const Command flowshop_command = {
     .name = "flowshop",
     .operands = "INSTANCE...",
     .min_operands = 1,

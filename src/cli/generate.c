@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "flowshop/io/support.h"
 
-static starsolve_code find_recipe(const settings *s, const char *operand, starsolve_recipe *recipe,
+static starsolve_code find_recipe(const Settings *s, const char *operand, starsolve_recipe *recipe,
                                   starsolve_error *error) {
   if (starsolve_taillard_recipe(operand, recipe)) return STARSOLVE_OK;
   char jobs[32] = "";
@@ -17,7 +17,7 @@ static starsolve_code find_recipe(const settings *s, const char *operand, starso
   return BAD_INPUT(error, "'%s' is neither one of ta001 to ta120 nor a size such as 50x10", operand);
 }
 
-static starsolve_code generate(const settings *s, starsolve_error *error) {
+static starsolve_code generate(const Settings *s, starsolve_error *error) {
   if (s->format == STARSOLVE_FORMAT_CSV && s->operand_count > 1)
     return BAD_INPUT(error, "a CSV file holds one instance");
   starsolve_recipe recipe;
@@ -29,7 +29,7 @@ static starsolve_code generate(const settings *s, starsolve_error *error) {
   return STARSOLVE_OK;
 }
 
-const command generate_command = {
+const Command generate_command = {
     .name = "generate",
     .operands = "INSTANCE...",
     .min_operands = 1,

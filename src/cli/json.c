@@ -5,12 +5,12 @@
 
 #include "flowshop/io/support.h"
 
-void record_set(record *r, const char *key, json_t *value) {
+void record_set(Record *r, const char *key, json_t *value) {
   if (!r->object) r->object = json_object();
   if (json_object_set_new(r->object, key, value) != 0) r->failed = true;
 }
 
-void record_merge(record *r, json_t *object) {
+void record_merge(Record *r, json_t *object) {
   if (!r->object) r->object = json_object();
   if (json_object_update(r->object, object) != 0) r->failed = true;
   json_decref(object);
@@ -29,7 +29,7 @@ json_t *json_time(starsolve_units units, int64_t ticks) {
 
 json_t *json_seconds(double seconds) { return json_real(round(seconds * 1e6) / 1e6); }
 
-starsolve_code record_print(record *r, starsolve_error *error) {
+starsolve_code record_print(Record *r, starsolve_error *error) {
   char *fields = r->failed ? NULL : json_dumps(r->object, JSON_EMBED | JSON_REAL_PRECISION(15));
   json_decref(r->object);
   if (!fields) return OUT_OF_MEMORY(error);

@@ -11,17 +11,17 @@ typedef struct {
   json_t *object;
   const char *count; /* the digits of "solutions", which may not fit Jansson's integers; or NULL */
   bool failed;
-} record;
+} Record;
 
 /* Each takes over `value`, or the fields of `object`. */
-void record_set(record *r, const char *key, json_t *value);
-void record_merge(record *r, json_t *object);
+void record_set(Record *r, const char *key, json_t *value);
+void record_merge(Record *r, json_t *object);
 /* Returns the array, or NULL after releasing it. */
 json_t *json_push(json_t *array, json_t *value);
 /* In the user's units; null for STARSOLVE_NONE. */
 json_t *json_time(starsolve_units units, int64_t ticks);
 json_t *json_seconds(double seconds);
 /* Prints to standard output, and releases the record. */
-starsolve_code record_print(record *r, starsolve_error *error);
+starsolve_code record_print(Record *r, starsolve_error *error);
 
 #endif

@@ -19,7 +19,7 @@ static void put_roff(const char *before, const char *text, const char *after) {
   put(stdout, "%s", after);
 }
 
-static void describe_command(const command *c) {
+static void describe_command(const Command *c) {
   put(stdout, ".SS \"starsolve %s", c->name);
   put_roff(c->groups ? " [OPTION...] " : " ", c->operands ? c->operands : "", "\"\n");
   put_roff("", c->summary, ".\n");
@@ -38,14 +38,14 @@ static void describe_command(const command *c) {
   }
 }
 
-static starsolve_code write_manual(const settings *s, starsolve_error *error) {
+static starsolve_code write_manual(const Settings *s, starsolve_error *error) {
   (void)s;
   put(stdout, ".TH STARSOLVE 1 \"\" \"%s\"\n.ad l\n.nh\n.SH NAME\nstarsolve \\- %s\n", PACKAGE_STRING, program_summary);
   put(stdout, ".SH SYNOPSIS\n.B starsolve\n.I COMMAND\n[\\fIOPTION\\fR...] [\\fIARGUMENT\\fR...]\n.SH COMMANDS\n");
-  for (const command *const *c = command_table; *c; c++) describe_command(*c);
+  for (const Command *const *c = command_table; *c; c++) describe_command(*c);
   put(stdout, ".SH OPTIONS\n");
   for (int i = 0; i < OPTION_COUNT; i++) {
-    const option *o = &option_table[i];
+    const Option *o = &option_table[i];
     if (i == 0 || o->group != o[-1].group) put_roff(".SS ", group_titles[o->group], "\n");
     put_roff(".TP\n\\fB\\-\\-", o->name, "\\fR");
     if (o->argument) put_roff(" \\fI", o->argument, "\\fR");
@@ -59,19 +59,19 @@ static starsolve_code write_manual(const settings *s, starsolve_error *error) {
   return finish_writing(stdout, error);
 }
 
-static void complete_command(const command *c) {
+static void complete_command(const Command *c) {
   put(stdout, "  %s)\n    words='--help", c->name);
-  for (const option *o = option_table; o < option_table + OPTION_COUNT; o++)
+  for (const Option *o = option_table; o < option_table + OPTION_COUNT; o++)
     if (takes_option(c, o)) put(stdout, " --%s", o->name);
   put(stdout, "'\n    [[ $current == -* ]] || words=\n");
-  for (const option *o = option_table; o < option_table + OPTION_COUNT; o++) {
+  for (const Option *o = option_table; o < option_table + OPTION_COUNT; o++) {
     if (!takes_option(c, o) || o->kind != KIND_CHOICE) continue;
     put(stdout, "    [[ $previous != --%s ]] || words='%s'\n", o->name, o->argument);
   }
   put(stdout, "    ;;\n");
 }
 
-static starsolve_code write_completion(const settings *s, starsolve_error *error) {
+static starsolve_code write_completion(const Settings *s, starsolve_error *error) {
   (void)s;
   put(stdout,
       "# shellcheck shell=bash\n"
@@ -81,9 +81,9 @@ static starsolve_code write_completion(const settings *s, starsolve_error *error
       "  [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
       "  [[ $current != = ]] || current=\n"
       "  case ${COMP_WORDS[1]} in\n");
-  for (const command *const *c = command_table; *c; c++) complete_command(*c);
+  for (const Command *const *c = command_table; *c; c++) complete_command(*c);
   put(stdout, "  esac\n  ((COMP_CWORD > 1)) || words='--help --version");
-  for (const command *const *c = command_table; *c; c++) put(stdout, " %s", (*c)->name);
+  for (const Command *const *c = command_table; *c; c++) put(stdout, " %s", (*c)->name);
   put(stdout,
       "'\n  mapfile -t COMPREPLY < <(compgen -W \"${words//|/ }\" -- \"$current\")\n"
       "}\n"
@@ -91,7 +91,7 @@ static starsolve_code write_completion(const settings *s, starsolve_error *error
   return finish_writing(stdout, error);
 }
 
-const command manual_command = {
+const Command manual_command = {
     .name = "manual",
     .summary = "Print the man page",
     .details = "An installation has it as starsolve(1).",
@@ -99,7 +99,7 @@ const command manual_command = {
     .run = write_manual,
 };
 
-const command completion_command = {
+const Command completion_command = {
     .name = "completion",
     .summary = "Print the completion script for bash",
     .details = "An installation has it in bash-completion's folder.",

@@ -8,8 +8,8 @@
 #include "base/error.h"
 
 #define X(group, field, name, kind, argument, fallback, help) \
-  {GROUP_##group, KIND_##kind, name, argument, fallback, help, offsetof(settings, field)},
-const option option_table[OPTION_COUNT] = {OPTIONS(X)};
+  {GROUP_##group, KIND_##kind, name, argument, fallback, help, offsetof(Settings, field)},
+const Option option_table[OPTION_COUNT] = {OPTIONS(X)};
 #undef X
 
 #define X(name, title) title,
@@ -43,7 +43,7 @@ static bool parse_real(const char *text, bool fraction, double *value) {
   return !*end && (!fraction || *value < 1);
 }
 
-starsolve_code set_option(settings *s, const option *o, const char *text, starsolve_error *error) {
+starsolve_code set_option(Settings *s, const Option *o, const char *text, starsolve_error *error) {
   void *field = (char *)s + o->offset;
   const char *expected = NULL;
   switch (o->kind) {
@@ -71,9 +71,9 @@ starsolve_code set_option(settings *s, const option *o, const char *text, starso
   return expected ? BAD_INPUT(error, "--%s takes %s, not '%s'", o->name, expected, text) : STARSOLVE_OK;
 }
 
-starsolve_code set_defaults(settings *s, starsolve_error *error) {
-  *s = (settings){0};
-  for (const option *o = option_table; o < option_table + OPTION_COUNT; o++) {
+starsolve_code set_defaults(Settings *s, starsolve_error *error) {
+  *s = (Settings){0};
+  for (const Option *o = option_table; o < option_table + OPTION_COUNT; o++) {
     void *field = (char *)s + o->offset;
     if (o->kind == KIND_CHOICE || o->kind == KIND_WHOLE) *(int64_t *)field = -1;
     if (o->kind == KIND_SECONDS || o->kind == KIND_FRACTION) *(double *)field = -1;

@@ -58,11 +58,11 @@
 /* clang-format on */
 
 #define X(name, title) GROUP_##name,
-typedef enum { OPTION_GROUPS(X) GROUP_COUNT } option_group;
+typedef enum { OPTION_GROUPS(X) GROUP_COUNT } OptionGroup;
 #undef X
 #define IN_GROUP(name) (1U << GROUP_##name)
 
-typedef enum { KIND_FLAG, KIND_TEXT, KIND_PATH, KIND_CHOICE, KIND_WHOLE, KIND_SECONDS, KIND_FRACTION } option_kind;
+typedef enum { KIND_FLAG, KIND_TEXT, KIND_PATH, KIND_CHOICE, KIND_WHOLE, KIND_SECONDS, KIND_FRACTION } OptionKind;
 typedef bool FLAG_value;
 typedef const char *TEXT_value, *PATH_value;  /* NULL if absent */
 typedef int64_t CHOICE_value, WHOLE_value;    /* negative if absent */
@@ -74,23 +74,23 @@ typedef struct {
 #undef X
   char **operands;
   int operand_count;
-} settings;
+} Settings;
 
 typedef struct {
-  option_group group;
-  option_kind kind;
+  OptionGroup group;
+  OptionKind kind;
   const char *name, *argument, *fallback, *help;
   size_t offset;
-} option;
+} Option;
 
 #define X(group, field, ...) OPTION_##field,
 enum { OPTIONS(X) OPTION_COUNT };
 #undef X
 
-extern const option option_table[OPTION_COUNT];
+extern const Option option_table[OPTION_COUNT];
 extern const char *const group_titles[GROUP_COUNT];
 
-starsolve_code set_defaults(settings *s, starsolve_error *error);
-starsolve_code set_option(settings *s, const option *o, const char *text, starsolve_error *error);
+starsolve_code set_defaults(Settings *s, starsolve_error *error);
+starsolve_code set_option(Settings *s, const Option *o, const char *text, starsolve_error *error);
 
 #endif

@@ -15,7 +15,7 @@ struct claim {
   const char *new_path;
 };
 
-static starsolve_code add_claim(path_set *set, struct claim claim, starsolve_error *error) {
+static starsolve_code add_claim(PathSet *set, struct claim claim, starsolve_error *error) {
   struct claim *claims = grow(set->claims, set->count, &set->capacity, sizeof *claims);
   if (!claims) return OUT_OF_MEMORY(error);
   set->claims = claims;
@@ -23,7 +23,7 @@ static starsolve_code add_claim(path_set *set, struct claim claim, starsolve_err
   return STARSOLVE_OK;
 }
 
-starsolve_code expand_path(path_set *set, const char *pattern, const char *name, const char **path,
+starsolve_code expand_path(PathSet *set, const char *pattern, const char *name, const char **path,
                            starsolve_error *error) {
   *path = pattern;
   const char *slot = pattern ? strstr(pattern, "{}") : NULL;
@@ -38,14 +38,14 @@ starsolve_code expand_path(path_set *set, const char *pattern, const char *name,
   return STARSOLVE_OK;
 }
 
-starsolve_code claim_input(path_set *set, const char *path, starsolve_error *error) {
+starsolve_code claim_input(PathSet *set, const char *path, starsolve_error *error) {
   struct stat status;
   if (!path || (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0) return STARSOLVE_OK;
   return add_claim(set, (struct claim){.device = status.st_dev, .inode = status.st_ino}, error);
 }
 
 /* Creates the file and removes it again, since only trying tells. Returns an errno value. */
-static int probe_new_file(path_set *set, const char *path, struct claim *claim) {
+static int probe_new_file(PathSet *set, const char *path, struct claim *claim) {
   int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (descriptor < 0) return errno;
   char *resolved = realpath(path, NULL);
@@ -61,7 +61,7 @@ static bool same_file(const struct claim *a, const struct claim *b) {
   return a->device == b->device && a->inode == b->inode;
 }
 
-starsolve_code claim_output(path_set *set, const char *option, const char *pattern, const char *name, const char **path,
+starsolve_code claim_output(PathSet *set, const char *option, const char *pattern, const char *name, const char **path,
                             starsolve_error *error) {
   TRY(expand_path(set, pattern, name, path, error));
   if (!*path) return STARSOLVE_OK;
@@ -96,7 +96,7 @@ starsolve_code claim_output(path_set *set, const char *option, const char *patte
   return add_claim(set, claim, error);
 }
 
-void path_set_free(path_set *set) {
+void path_set_free(PathSet *set) {
   free(set->claims);
   arena_free(&set->memory);
 }

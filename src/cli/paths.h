@@ -8,18 +8,18 @@
 typedef struct {
   struct claim *claims;
   int count, capacity;
-  arena *memory;
-} path_set;
+  Arena *memory;
+} PathSet;
 
 /* Puts `name` in place of the pattern's "{}". No pattern gives NULL. */
-starsolve_code expand_path(path_set *set, const char *pattern, const char *name, const char **path,
+starsolve_code expand_path(PathSet *set, const char *pattern, const char *name, const char **path,
                            starsolve_error *error);
 /* "-" is standard input. A path that does not exist is passed over. Claim every input before any output. */
-starsolve_code claim_input(path_set *set, const char *path, starsolve_error *error);
+starsolve_code claim_input(PathSet *set, const char *path, starsolve_error *error);
 /* Expands `pattern`, and refuses a file that cannot be written or that already has a role. */
-starsolve_code claim_output(path_set *set, const char *option, const char *pattern, const char *name, const char **path,
+starsolve_code claim_output(PathSet *set, const char *option, const char *pattern, const char *name, const char **path,
                             starsolve_error *error);
-void path_set_free(path_set *set);
+void path_set_free(PathSet *set);
 
 /* "-" is standard output. close_output adds the path to the message of `code`, and returns the first failure. */
 starsolve_code open_output(const char *path, FILE **file, starsolve_error *error);

@@ -24,36 +24,36 @@ static void duration(char *text, double seconds) {
     append(text, CELL_SIZE, "years");
 }
 
-static void cost(const progress_table *t, char *text, int64_t ticks) {
+static void cost(const ProgressTable *t, char *text, int64_t ticks) {
   if (ticks != STARSOLVE_NONE) append(text, CELL_SIZE, "%s", starsolve_format_time(t->units, ticks).text);
 }
 
-static void time_cell(const progress_table *t, char *text) { duration(text, t->latest.seconds); }
-static void nodes_cell(const progress_table *t, char *text) {
+static void time_cell(const ProgressTable *t, char *text) { duration(text, t->latest.seconds); }
+static void nodes_cell(const ProgressTable *t, char *text) {
   append(text, CELL_SIZE, "%s", abbreviate((double)t->latest.nodes).text);
 }
-static void rate_cell(const progress_table *t, char *text) {
+static void rate_cell(const ProgressTable *t, char *text) {
   if (t->rate >= 1) append(text, CELL_SIZE, "%s", abbreviate(t->rate).text);
 }
-static void best_cell(const progress_table *t, char *text) { cost(t, text, t->latest.best); }
-static void bound_cell(const progress_table *t, char *text) { cost(t, text, t->latest.lower_bound); }
-static void limit_cell(const progress_table *t, char *text) { cost(t, text, t->latest.limit); }
-static void gap_cell(const progress_table *t, char *text) {
+static void best_cell(const ProgressTable *t, char *text) { cost(t, text, t->latest.best); }
+static void bound_cell(const ProgressTable *t, char *text) { cost(t, text, t->latest.lower_bound); }
+static void limit_cell(const ProgressTable *t, char *text) { cost(t, text, t->latest.limit); }
+static void gap_cell(const ProgressTable *t, char *text) {
   if (t->latest.best != STARSOLVE_NONE)
     append(text, CELL_SIZE, "%.2f%%", 100 * relative_gap(t->latest.best, t->latest.lower_bound));
 }
-static void left_cell(const progress_table *t, char *text) {
+static void left_cell(const ProgressTable *t, char *text) {
   if (t->latest.seconds_left >= 0) duration(text, t->latest.seconds_left);
 }
 
 static const struct {
   const char *title;
   int width;
-  void (*fill)(const progress_table *t, char *text);
+  void (*fill)(const ProgressTable *t, char *text);
 } columns[] = {{"time", 6, time_cell},   {"nodes", 6, nodes_cell}, {"nodes/s", 7, rate_cell}, {"best", 9, best_cell},
                {"bound", 9, bound_cell}, {"gap", 7, gap_cell},     {"limit", 9, limit_cell},  {"left", 6, left_cell}};
 
-static void format_row(const progress_table *t, bool header, char *row) {
+static void format_row(const ProgressTable *t, bool header, char *row) {
   bool improved = !header && *t->finder;
   append(row, ROW_SIZE, "%c", improved ? '*' : ' ');
   for (int i = 0; i < COUNT_OF(columns); i++) {
@@ -67,12 +67,12 @@ static void format_row(const progress_table *t, bool header, char *row) {
   if (improved) append(row, ROW_SIZE, "  %s", t->finder);
 }
 
-static void clear_live_line(progress_table *t) {
+static void clear_live_line(ProgressTable *t) {
   if (t->live) put(stderr, "\r\033[K");
   t->live = false;
 }
 
-static void print_row(progress_table *t) {
+static void print_row(ProgressTable *t) {
   clear_live_line(t);
   char row[ROW_SIZE] = "";
   if (t->rows++ % HEADER_EVERY == 0) {
@@ -87,7 +87,7 @@ static void print_row(progress_table *t) {
 }
 
 /* A line that wrapped could not be replaced, so it is cut to the terminal's width. */
-static void print_live_line(progress_table *t) {
+static void print_live_line(ProgressTable *t) {
   struct winsize window = {0};
   int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col - 1 : ROW_SIZE;
   char row[ROW_SIZE] = "";
@@ -96,13 +96,13 @@ static void print_live_line(progress_table *t) {
   t->live = true;
 }
 
-progress_table progress_start(starsolve_units units, bool quiet) {
+ProgressTable progress_start(starsolve_units units, bool quiet) {
   const char *terminal = getenv("TERM");
-  return (progress_table){
+  return (ProgressTable){
       .units = units, .quiet = quiet, .terminal = isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0};
 }
 
-void progress_update(progress_table *t, const starsolve_progress *now) {
+void progress_update(ProgressTable *t, const starsolve_progress *now) {
   if (now->warning) {
     clear_live_line(t);
     put(stderr, "starsolve: warning: %s\n", now->warning);
@@ -126,7 +126,7 @@ void progress_update(progress_table *t, const starsolve_progress *now) {
     print_live_line(t);
 }
 
-void progress_end(progress_table *t) {
+void progress_end(ProgressTable *t) {
   if (t->unseen) print_row(t);
   if (t->rows) put(stderr, "\n");
 }

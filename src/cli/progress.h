@@ -13,10 +13,10 @@ typedef struct {
   double rate; /* nodes a second, smoothed */
   char finder[32];
   starsolve_progress latest, shown;
-} progress_table;
+} ProgressTable;
 
-progress_table progress_start(starsolve_units units, bool quiet);
-void progress_update(progress_table *table, const starsolve_progress *now);
-void progress_end(progress_table *table);
+ProgressTable progress_start(starsolve_units units, bool quiet);
+void progress_update(ProgressTable *table, const starsolve_progress *now);
+void progress_end(ProgressTable *table);
 
 #endif

@@ -24,10 +24,10 @@ void report_line(const char *label, const char *format, ...) {
   put(stdout, "\n");
 }
 
-short_text abbreviate(double count) {
+ShortText abbreviate(double count) {
   const char *prefix = " kMGTPE";
   for (; count >= 999.5 && prefix[1]; prefix++) count /= 1000;
-  short_text s = {""};
+  ShortText s = {""};
   if (*prefix == ' ')
     append(s.text, sizeof s.text, "%.0f", count);
   else
@@ -39,7 +39,7 @@ double relative_gap(int64_t best, int64_t lower_bound) {
   return best > lower_bound ? (double)(best - lower_bound) / (double)best : 0;
 }
 
-void report_status(const outcome *o) {
+void report_status(const Outcome *o) {
   const starsolve_result *result = &o->result;
   if (o->stop_cause)
     report_line("Status", "stopped (%s)", o->stop_cause);
@@ -66,7 +66,7 @@ static void report_workers(const starsolve_result *result) {
   }
 }
 
-void report_search(const outcome *o) {
+void report_search(const Outcome *o) {
   const starsolve_result *result = &o->result;
   char gap[32] = "";
   if (o->stop_cause && result->solution)
@@ -81,11 +81,11 @@ void report_search(const outcome *o) {
   if (result->worker_count) report_workers(result);
 }
 
-void record_status(record *r, const outcome *o) {
+void record_status(Record *r, const Outcome *o) {
   record_merge(r, json_pack("{ss ss?}", "status", status_names[o->result.status], "stopped_by", o->stop_cause));
 }
 
-void record_search(record *r, const outcome *o) {
+void record_search(Record *r, const Outcome *o) {
   const starsolve_result *result = &o->result;
   record_set(r, "lower_bound", json_time(o->units, result->lower_bound));
   record_set(r, "gap", result->solution ? json_real(relative_gap(result->cost, result->lower_bound)) : json_null());

@@ -12,8 +12,8 @@ void report_list(const char *label, const char *const *names, const int *order, 
 /* Such as "12.3M". */
 typedef struct {
   char text[32];
-} short_text;
-short_text abbreviate(double count);
+} ShortText;
+ShortText abbreviate(double count);
 /* (best - bound) / best */
 double relative_gap(int64_t best, int64_t lower_bound);
 
@@ -22,11 +22,11 @@ typedef struct {
   starsolve_units units;
   const char *stop_cause; /* "time-limit", "gap" or "signal"; NULL unless the status is `stopped` */
   double seconds;
-} outcome;
+} Outcome;
 
-void report_status(const outcome *o);
-void report_search(const outcome *o);
-void record_status(record *r, const outcome *o);
-void record_search(record *r, const outcome *o);
+void report_status(const Outcome *o);
+void report_search(const Outcome *o);
+void record_status(Record *r, const Outcome *o);
+void record_search(Record *r, const Outcome *o);
 
 #endif

@@ -21,7 +21,7 @@ static starsolve_code catch_signals(starsolve_error *error) {
   return STARSOLVE_OK;
 }
 
-starsolve_code plan_search(const settings *s, path_set *paths, search_plan *plan, starsolve_error *error) {
+starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, starsolve_error *error) {
   if (s->list && s->checkpoint)
     return BAD_INPUT(error,
                      "--list cannot go with --checkpoint, which keeps the count of solutions but not their list");
@@ -38,22 +38,22 @@ starsolve_code plan_search(const settings *s, path_set *paths, search_plan *plan
 }
 
 typedef struct {
-  progress_table progress;
+  ProgressTable progress;
   FILE *list;
   int length;
-} watcher;
+} Watcher;
 
 static void show_progress(const starsolve_progress *progress, void *user) {
-  watcher *w = user;
+  Watcher *w = user;
   progress_update(&w->progress, progress);
 }
 
 static void list_solution(const int *solution, void *user) {
-  const watcher *w = user;
+  const Watcher *w = user;
   for (int i = 0; i < w->length; i++) put(w->list, "%d%c", solution[i] + 1, i + 1 < w->length ? ' ' : '\n');
 }
 
-static starsolve_options choose_options(const settings *s, const search_plan *plan, watcher *w) {
+static starsolve_options choose_options(const Settings *s, const SearchPlan *plan, Watcher *w) {
   starsolve_options options = starsolve_default_options();
   options.below = plan->below;
   if (s->time_limit >= 0) options.time_limit = s->time_limit;
@@ -71,22 +71,21 @@ static starsolve_options choose_options(const settings *s, const search_plan *pl
   return options;
 }
 
-static const char *find_stop_cause(const settings *s, const starsolve_result *result) {
+static const char *find_stop_cause(const Settings *s, const starsolve_result *result) {
   if (result->status != STARSOLVE_STOPPED) return NULL;
   if (stop_signal) return "signal";
   bool close = s->gap > 0 && result->solution && relative_gap(result->cost, result->lower_bound) <= s->gap;
   return close || s->time_limit < 0 ? "gap" : "time-limit";
 }
 
-starsolve_code run_search(const settings *s, const search_plan *plan, double since, outcome *o,
-                          starsolve_error *error) {
+starsolve_code run_search(const Settings *s, const SearchPlan *plan, double since, Outcome *o, starsolve_error *error) {
   TRY(catch_signals(error));
-  watcher w = {.progress = progress_start(plan->units, s->quiet), .length = plan->length};
+  Watcher w = {.progress = progress_start(plan->units, s->quiet), .length = plan->length};
   if (plan->list) TRY(open_output(plan->list, &w.list, error));
   /* The list would break into the live line. */
   if (w.list == stdout) w.progress.terminal = false;
   starsolve_options options = choose_options(s, plan, &w);
-  *o = (outcome){.units = plan->units};
+  *o = (Outcome){.units = plan->units};
   starsolve_code code = plan->solve(plan->problem, s, &options, &o->result, error);
   progress_end(&w.progress);
   starsolve_error later;

@@ -13,18 +13,18 @@ typedef struct {
   int length; /* of a solution */
   const int *start;
   const void *problem;
-  starsolve_code (*solve)(const void *problem, const settings *s, const starsolve_options *options,
+  starsolve_code (*solve)(const void *problem, const Settings *s, const starsolve_options *options,
                           starsolve_result *result, starsolve_error *error);
 
   int64_t below;
   const char *checkpoint, *list;
-} search_plan;
+} SearchPlan;
 
 /* Finds the mistakes in the options, so that none waits behind a long search. */
-starsolve_code plan_search(const settings *s, path_set *paths, search_plan *plan, starsolve_error *error);
+starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, starsolve_error *error);
 /* From now on SIGINT and SIGTERM stop the search instead of the process. `since` is when the instance's clock began.
  * On success the caller frees the outcome's result. */
-starsolve_code run_search(const settings *s, const search_plan *plan, double since, outcome *o, starsolve_error *error);
+starsolve_code run_search(const Settings *s, const SearchPlan *plan, double since, Outcome *o, starsolve_error *error);
 /* The number of the signal that stopped a search, or 0. */
 int caught_signal(void);
 

@@ -4,7 +4,7 @@
 
 #include "cli/report.h"
 
-starsolve_code read_source(const settings *s, const char *source, path_set *paths, starsolve_instances *list,
+starsolve_code read_source(const Settings *s, const char *source, PathSet *paths, starsolve_instances *list,
                            starsolve_error *error) {
   starsolve_read_options options = {.rows = (starsolve_rows)s->rows,
                                     .decimal = (starsolve_decimal)s->decimal,
@@ -17,14 +17,14 @@ starsolve_code read_source(const settings *s, const char *source, path_set *path
   return starsolve_flowshop_read(source, &options, list, error);
 }
 
-starsolve_code claim_schedule_files(const settings *s, path_set *paths, shop_files *files, starsolve_error *error) {
+starsolve_code claim_schedule_files(const Settings *s, PathSet *paths, ShopFiles *files, starsolve_error *error) {
   if ((s->gantt && strcmp(s->gantt, "-") == 0) || (s->schedule && strcmp(s->schedule, "-") == 0))
     return BAD_INPUT(error, "--gantt and --schedule take a file; standard output has the report");
   TRY(claim_output(paths, "gantt", s->gantt, files->instance->name, &files->gantt, error));
   return claim_output(paths, "schedule", s->schedule, files->instance->name, &files->schedule, error);
 }
 
-starsolve_code write_schedule_files(const shop_files *files, const int *order, const char *remark,
+starsolve_code write_schedule_files(const ShopFiles *files, const int *order, const char *remark,
                                     starsolve_error *error) {
   if (!order) {
     if (files->gantt || files->schedule) put(stderr, "starsolve: %s has no schedule to write\n", files->instance->name);
@@ -44,7 +44,7 @@ starsolve_code write_schedule_files(const shop_files *files, const int *order, c
   return STARSOLVE_OK;
 }
 
-void report_instance(const shop_files *files) {
+void report_instance(const ShopFiles *files) {
   const starsolve_instance *instance = files->instance;
   const starsolve_flowshop *shop = &instance->shop;
   if (strcmp(instance->name, files->source) == 0 || strcmp(files->source, "-") == 0)
@@ -69,7 +69,7 @@ static json_t *json_names(const char *const *names, int count) {
   return array;
 }
 
-void record_instance(record *r, const starsolve_instance *instance) {
+void record_instance(Record *r, const starsolve_instance *instance) {
   record_merge(r, json_pack("{ss ss si si}", "instance", instance->name, "layout", instance->layout, "jobs",
                             instance->shop.jobs, "machines", instance->shop.machines));
   if (instance->named_jobs) record_set(r, "job_names", json_names(instance->job_names, instance->shop.jobs));
@@ -77,7 +77,7 @@ void record_instance(record *r, const starsolve_instance *instance) {
     record_set(r, "machine_names", json_names(instance->machine_names, instance->shop.machines));
 }
 
-void record_schedule(record *r, const starsolve_instance *instance, const int *order, int64_t makespan) {
+void record_schedule(Record *r, const starsolve_instance *instance, const int *order, int64_t makespan) {
   record_set(r, "makespan", json_time(instance->units, makespan));
   if (instance->units.clock_fields)
     record_set(r, "makespan_clock",

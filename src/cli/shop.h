@@ -10,19 +10,19 @@ typedef struct {
   const starsolve_instance *instance;
   const char *source;
   const char *gantt, *schedule;
-} shop_files;
+} ShopFiles;
 
 /* Also claims the source as an input. */
-starsolve_code read_source(const settings *s, const char *source, path_set *paths, starsolve_instances *list,
+starsolve_code read_source(const Settings *s, const char *source, PathSet *paths, starsolve_instances *list,
                            starsolve_error *error);
-starsolve_code claim_schedule_files(const settings *s, path_set *paths, shop_files *files, starsolve_error *error);
-starsolve_code write_schedule_files(const shop_files *files, const int *order, const char *remark,
+starsolve_code claim_schedule_files(const Settings *s, PathSet *paths, ShopFiles *files, starsolve_error *error);
+starsolve_code write_schedule_files(const ShopFiles *files, const int *order, const char *remark,
                                     starsolve_error *error);
 
 /* `order` may be NULL. */
-void report_instance(const shop_files *files);
+void report_instance(const ShopFiles *files);
 void report_schedule(const starsolve_instance *instance, const int *order, int64_t makespan);
-void record_instance(record *r, const starsolve_instance *instance);
-void record_schedule(record *r, const starsolve_instance *instance, const int *order, int64_t makespan);
+void record_instance(Record *r, const starsolve_instance *instance);
+void record_schedule(Record *r, const starsolve_instance *instance, const int *order, int64_t makespan);
 
 #endif

@@ -86,10 +86,10 @@ static const char *const tokens[] = {"0",
 typedef struct {
   char bytes[CAPACITY];
   size_t size;
-} buffer;
+} Buffer;
 
 static uint64_t state = 1;
-static buffer input;
+static Buffer input;
 
 static void require(bool condition, const char *what) {
   if (condition) return;
@@ -99,7 +99,7 @@ static void require(bool condition, const char *what) {
 
 static size_t below(size_t bound) { return (size_t)random_below(&state, (int)bound); }
 
-static void mutate(buffer *b) {
+static void mutate(Buffer *b) {
   for (size_t edits = 1 + below(1 + below(6)); edits; edits--) {
     size_t at = below(b->size + 1);
     size_t removed = below(2) * below(1 + (below(8) || b->size - at < 2 ? b->size > at : b->size - at));
@@ -117,14 +117,14 @@ static void mutate(buffer *b) {
   }
 }
 
-static void set(buffer *b, const char *text) {
+static void set(Buffer *b, const char *text) {
   b->size = strlen(text);
   memcpy(b->bytes, text, b->size + 1);
 }
 
 /* Damage to the zip itself would only test its checksums, so most rounds damage a part first. */
 static void make_workbook(void) {
-  static buffer contents[COUNT_OF(parts)];
+  static Buffer contents[COUNT_OF(parts)];
   size_t victim = below(COUNT_OF(parts) + 1);
   zip_source_t *storage = zip_source_buffer_create(NULL, 0, 0, NULL);
   zip_t *archive = storage ? zip_open_from_source(storage, ZIP_TRUNCATE, NULL) : NULL;
@@ -157,7 +157,7 @@ static void check_instance(const starsolve_instance *instance) {
   require(!starsolve_flowshop_validate(&instance->shop, &error), "the instance is within the limits");
   check_name(instance->name);
   check_name(instance->layout);
-  static buffer list;
+  static Buffer list;
   static int order[STARSOLVE_MAX_JOBS];
   set(&list, below(2) ? "2,3,1" : "{\"order\": [2, 1]}");
   mutate(&list);
@@ -182,7 +182,7 @@ static void check_instance(const starsolve_instance *instance) {
 }
 
 static bool read_input(void) {
-  static buffer choice;
+  static Buffer choice;
   set(&choice, "2-3,Cut..Weld");
   mutate(&choice);
   starsolve_read_options options = {0};

@@ -13,23 +13,23 @@ typedef struct {
   int first_row, first_cell;
   int end_row; /* of the run of rows that hold the times, and perhaps further instances */
   int cells;   /* in that run */
-} block;
+} Block;
 
-static bool all_numbers(const grid *g, int row) { return g->rows[row].numbers == g->rows[row].width; }
+static bool all_numbers(const Grid *g, int row) { return g->rows[row].numbers == g->rows[row].width; }
 
-static int whole_at(const grid *g, int row, int column) { return whole_number(grid_at(g, row, column).text); }
+static int whole_at(const Grid *g, int row, int column) { return whole_number(grid_at(g, row, column).text); }
 
-static bool is_word(const grid *g, int row, int column, const char *word) {
+static bool is_word(const Grid *g, int row, int column, const char *word) {
   return strcasecmp(grid_at(g, row, column).text, word) == 0;
 }
 
-static int next_numbers(const grid *g, int row) {
+static int next_numbers(const Grid *g, int row) {
   while (row < g->row_count && !all_numbers(g, row)) row++;
   return row;
 }
 
 /* A table of equally long rows has no size line, unless its first row happens to give the size of the rest. */
-bool words_have_size_line(const grid *g) {
+bool words_have_size_line(const Grid *g) {
   int first = next_numbers(g, 0);
   if (first == g->row_count || strchr(grid_at(g, first, 0).text, ',')) return false;
   int width = g->rows[first].width;
@@ -54,18 +54,18 @@ bool words_have_size_line(const grid *g) {
   return !header && (width <= 2 || numbers == width);
 }
 
-bool fields_have_size_line(const grid *g) {
+bool fields_have_size_line(const Grid *g) {
   return g->row_count > 1 && all_numbers(g, 0) && g->rows[0].width <= 2 && g->width > 2 &&
          grid_at(g, g->row_count - 1, 0).numeric && (all_numbers(g, 1) || g->rows[0].width == 2);
 }
 
-static starsolve_code read_size(const reader *r, const grid *g, int row, block *b) {
-  const grid_row *size = &g->rows[row];
-  *b = (block){.line = size->line, .seed = whole_at(g, row, 2)};
+static starsolve_code read_size(const Reader *r, const Grid *g, int row, Block *b) {
+  const GridRow *size = &g->rows[row];
+  *b = (Block){.line = size->line, .seed = whole_at(g, row, 2)};
   b->taillard = row > 0 && is_word(g, row - 1, 0, "number") && is_word(g, row - 1, 2, "jobs,");
   if (size->width == 1 && (++row == g->row_count || g->rows[row].width != 1))
     return REFUSE(r, b->line, "expected the numbers of jobs and machines, but there is one number");
-  const cell *pair = &g->cells[size->first];
+  const Cell *pair = &g->cells[size->first];
   b->jobs = whole_number(pair[0].text);
   b->machines = whole_number(pair[1].text);
   if (b->jobs < 1 || b->machines < 1 || b->jobs > STARSOLVE_MAX_JOBS || b->machines > STARSOLVE_MAX_MACHINES)
@@ -87,7 +87,7 @@ static starsolve_code read_size(const reader *r, const grid *g, int row, block *
 }
 
 /* Checks for `count` rows of `width` cells. */
-static starsolve_code check_rows(const reader *r, const grid *g, const block *b, int count, int width) {
+static starsolve_code check_rows(const Reader *r, const Grid *g, const Block *b, int count, int width) {
   for (int row = b->first_row; row < b->first_row + count; row++) {
     if (row == b->end_row && row == g->row_count)
       return REFUSE(r, g->rows[row - 1].line, "the file ends after %d of the %d rows that line %d calls for",
@@ -100,7 +100,7 @@ static starsolve_code check_rows(const reader *r, const grid *g, const block *b,
 }
 
 /* Whether every other cell of a row names each machine once, counting from 0 or from 1. */
-static bool lists_machines(const grid *g, int row, int machines) {
+static bool lists_machines(const Grid *g, int row, int machines) {
   bool seen[STARSOLVE_MAX_MACHINES + 1] = {false};
   for (int step = 0; step < machines; step++) {
     int machine = whole_at(g, row, 2 * step);
@@ -110,7 +110,7 @@ static bool lists_machines(const grid *g, int row, int machines) {
   return !seen[0] || !seen[machines];
 }
 
-static bool holds_pairs(const grid *g, const block *b) {
+static bool holds_pairs(const Grid *g, const Block *b) {
   if (g->rows[b->first_row].first != b->first_cell || g->rows[b->first_row].width != 2 * b->machines) return false;
   if (b->jobs != 2 * b->machines)
     return lists_machines(g, b->first_row, b->machines) || b->cells == 2 * b->jobs * b->machines;
@@ -119,7 +119,7 @@ static bool holds_pairs(const grid *g, const block *b) {
          lists_machines(g, b->first_row + b->machines, b->machines);
 }
 
-static starsolve_code read_pairs(reader *r, const grid *g, const block *b, draft *d) {
+static starsolve_code read_pairs(Reader *r, const Grid *g, const Block *b, Draft *d) {
   if (r->options.rows == STARSOLVE_ROWS_MACHINES)
     return REFUSE(r, b->line, "each row holds a job's (machine, time) pairs, against --rows machines");
   for (int job = 0; job < b->jobs; job++) {
@@ -140,7 +140,7 @@ static starsolve_code read_pairs(reader *r, const grid *g, const block *b, draft
 }
 
 /* A square matrix gives its orientation away if it is symmetric, or if its seed generates it. */
-static starsolve_code orient_square(reader *r, const grid *g, const block *b, starsolve_rows *rows) {
+static starsolve_code orient_square(Reader *r, const Grid *g, const Block *b, starsolve_rows *rows) {
   int size = b->jobs;
   uint32_t *times = arena_allocate(&r->scratch, size * size, sizeof *times);
   if (!times) return OUT_OF_MEMORY(r->error);
@@ -149,7 +149,7 @@ static starsolve_code orient_square(reader *r, const grid *g, const block *b, st
       !starsolve_flowshop_generate(&(starsolve_recipe){size, size, b->seed, TAILLARD_MAX_TIME}, times, &no_seed);
   bool by_machine = by_job;
   bool symmetric = true;
-  const cell *cells = &g->cells[b->first_cell];
+  const Cell *cells = &g->cells[b->first_cell];
   for (int i = 0; i < size * size; i++) {
     int mirror = i % size * size + i / size;
     symmetric = symmetric && strcmp(cells[i].text, cells[mirror].text) == 0;
@@ -164,7 +164,7 @@ static starsolve_code orient_square(reader *r, const grid *g, const block *b, st
                 size, size);
 }
 
-static starsolve_code read_matrix(reader *r, const grid *g, const block *b, starsolve_rows shape, draft *d) {
+static starsolve_code read_matrix(Reader *r, const Grid *g, const Block *b, starsolve_rows shape, Draft *d) {
   starsolve_rows rows = r->options.rows;
   if (rows && shape && rows != shape)
     return REFUSE(r, b->line, "with %d jobs and %d machines, each row of this matrix is a %s, against --rows", b->jobs,
@@ -188,7 +188,7 @@ static starsolve_code read_matrix(reader *r, const grid *g, const block *b, star
 }
 
 /* Reads the instance under a size line, if it is wanted, and moves `row` past it. */
-static starsolve_code read_block(reader *r, const grid *g, const block *b, const char *name, int *row) {
+static starsolve_code read_block(Reader *r, const Grid *g, const Block *b, const char *name, int *row) {
   int width = g->rows[b->first_row].first == b->first_cell ? g->rows[b->first_row].width : 0;
   bool pairs = holds_pairs(g, b);
   starsolve_rows shape = STARSOLVE_ROWS_AUTO;
@@ -205,14 +205,14 @@ static starsolve_code read_block(reader *r, const grid *g, const block *b, const
                   g->rows[b->first_row].width, b->line, b->machines, b->jobs, 2 * b->machines);
   }
   if (!reader_wants(r, name)) return STARSOLVE_OK;
-  draft d = {.name = name, .line = b->line};
+  Draft d = {.name = name, .line = b->line};
   TRY(draft_allocate(r, &d, b->jobs, b->machines));
   TRY(pairs ? read_pairs(r, g, b, &d) : read_matrix(r, g, b, shape, &d));
   return draft_finish(r, &d);
 }
 
 /* The OR-Library names an instance on a line of its own: "instance car1". */
-static const char *find_name(const grid *g, int row, int end) {
+static const char *find_name(const Grid *g, int row, int end) {
   const char *name = NULL;
   for (; row < end; row++)
     if (g->rows[row].width == 2 && (is_word(g, row, 0, "instance") || is_word(g, row, 0, "instance:")))
@@ -220,13 +220,13 @@ static const char *find_name(const grid *g, int row, int end) {
   return name;
 }
 
-starsolve_code read_benchmarks(reader *r, const grid *g) {
-  block previous = {0};
+starsolve_code read_benchmarks(Reader *r, const Grid *g) {
+  Block previous = {0};
   for (int row = 0;;) {
     bool left_over = row < previous.end_row;
     int size_row = left_over ? row : next_numbers(g, row);
     if (size_row == g->row_count) return STARSOLVE_OK;
-    block b;
+    Block b;
     starsolve_code code = read_size(r, g, size_row, &b);
     if (left_over && (code || g->rows[row].width > MAX_SIZE_LINE || b.cells < b.jobs * b.machines))
       return REFUSE(r, g->rows[row].line, "there are more values than the %d jobs and %d machines of line %d call for",

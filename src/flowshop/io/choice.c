@@ -7,9 +7,9 @@
 
 enum { NOT_FOUND = -1, SEVERAL = -2, SUGGESTION_SIZE = 600 };
 
-typedef enum { EXACT, ANY_CASE, FIRST_WORDS, MATCH_KINDS } match_kind;
+typedef enum { EXACT, ANY_CASE, FIRST_WORDS, MATCH_KINDS } MatchKind;
 
-static bool matches(const char *name, const char *item, match_kind kind) {
+static bool matches(const char *name, const char *item, MatchKind kind) {
   size_t length = strlen(item);
   if (kind == EXACT) return strcmp(name, item) == 0;
   if (strncasecmp(name, item, length) != 0) return false;
@@ -17,9 +17,9 @@ static bool matches(const char *name, const char *item, match_kind kind) {
 }
 
 /* A name wins over a position, which wins over the first words of a name. */
-static int find_entry(const axis *from, const char *item) {
+static int find_entry(const Axis *from, const char *item) {
   if (!*item) return NOT_FOUND;
-  for (match_kind kind = EXACT; kind < MATCH_KINDS; kind++) {
+  for (MatchKind kind = EXACT; kind < MATCH_KINDS; kind++) {
     int position = whole_number(item);
     if (kind == FIRST_WORDS && position >= 1 && position <= from->count) return position - 1;
     int found = NOT_FOUND;
@@ -31,7 +31,7 @@ static int find_entry(const axis *from, const char *item) {
 }
 
 /* An item is one entry, or FIRST-LAST or FIRST..LAST. */
-static starsolve_code find_range(reader *r, const axis *from, const char *noun, const char *item, int ends[2]) {
+static starsolve_code find_range(Reader *r, const Axis *from, const char *noun, const char *item, int ends[2]) {
   ends[0] = ends[1] = find_entry(from, item);
   if (ends[0] == SEVERAL) return REFUSE(r, 0, "--%ss: '%s' names several; give its position", noun, item);
   for (const char *dash = item; ends[0] < 0 && (dash = strpbrk(dash, "-.")); dash++) {
@@ -48,7 +48,7 @@ static starsolve_code find_range(reader *r, const axis *from, const char *noun, 
   return REFUSE(r, 0, "--%ss: there is no '%s'; there are positions 1 to %d%s", noun, item, from->count, names);
 }
 
-static starsolve_code choose_items(reader *r, const axis *from, const char *noun, const grid *items, int *chosen,
+static starsolve_code choose_items(Reader *r, const Axis *from, const char *noun, const Grid *items, int *chosen,
                                    int *count) {
   bool *taken = arena_allocate(&r->scratch, from->count, sizeof *taken);
   if (!taken) return OUT_OF_MEMORY(r->error);
@@ -67,7 +67,7 @@ static starsolve_code choose_items(reader *r, const axis *from, const char *noun
 }
 
 /* An entry as the user can type it inside single quotes: its name where that is safe, else its position. */
-static void suggest_entry(const axis *from, int index, const char *lead, char *text) {
+static void suggest_entry(const Axis *from, int index, const char *lead, char *text) {
   const char *name = from->entries[index].name;
   if (name && !strpbrk(name, ",'\"") && find_entry(from, name) == index)
     append(text, SUGGESTION_SIZE, "%s%s", lead, name);
@@ -75,11 +75,11 @@ static void suggest_entry(const axis *from, int index, const char *lead, char *t
     append(text, SUGGESTION_SIZE, "%s%d", lead, index + 1);
 }
 
-static starsolve_code refuse_doubts(const reader *r, const axis *from, const char *noun, int first) {
+static starsolve_code refuse_doubts(const Reader *r, const Axis *from, const char *noun, int first) {
   char doubts[SUGGESTION_SIZE] = "";
   char rest[SUGGESTION_SIZE] = "";
   for (int i = 0; i < from->count && strlen(doubts) + strlen(rest) < SUGGESTION_SIZE; i++) {
-    const entry *e = &from->entries[i];
+    const Entry *e = &from->entries[i];
     if (e->skipped) continue;
     if (e->doubt) {
       append(doubts, sizeof doubts, "%s", *doubts ? "; " : "");
@@ -100,13 +100,13 @@ static starsolve_code refuse_doubts(const reader *r, const axis *from, const cha
                 *rest ? ", such as '" : "", rest, *rest ? "'" : "");
 }
 
-starsolve_code choose_entries(reader *r, const axis *from, const char *noun, const char *list, int **chosen,
+starsolve_code choose_entries(Reader *r, const Axis *from, const char *noun, const char *list, int **chosen,
                               int *count) {
   *count = 0;
   *chosen = arena_allocate(&r->scratch, from->count, sizeof **chosen);
   if (!*chosen) return OUT_OF_MEMORY(r->error);
   if (list) {
-    grid items = {0};
+    Grid items = {0};
     starsolve_code code = split_fields(r, list, strlen(list), ',', &items);
     if (!code) code = choose_items(r, from, noun, &items, *chosen, count);
     grid_free(&items);

@@ -9,21 +9,21 @@
 
 /* A draft seen along its machines or along its jobs. */
 typedef struct {
-  const draft *draft;
-  const axis *along, *across;
-  term kind;
-} view;
+  const Draft *draft;
+  const Axis *along, *across;
+  Term kind;
+} View;
 
-static bool trusted(const entry *e) { return !e->skipped && !e->doubt; }
+static bool trusted(const Entry *e) { return !e->skipped && !e->doubt; }
 
-static double value_at(const view *v, int along, int across) {
-  const cell *c = v->kind == TERM_JOB ? draft_cell(v->draft, along, across) : draft_cell(v->draft, across, along);
-  number value;
+static double value_at(const View *v, int along, int across) {
+  const Cell *c = v->kind == TERM_JOB ? draft_cell(v->draft, along, across) : draft_cell(v->draft, across, along);
+  Number value;
   return c->numeric && number_parse_any(c->text, &value) ? number_value(value) : NAN;
 }
 
 /* Short runs such as 1, 2, 3 are common as times, so a count from 1 must be longer to look like an index. */
-static bool counts_up(const view *v, int index) {
+static bool counts_up(const View *v, int index) {
   double start = NAN;
   int length = 0;
   for (int i = 0; i < v->across->count; i++) {
@@ -35,7 +35,7 @@ static bool counts_up(const view *v, int index) {
   return (start == 0 && length >= 3) || (start == 1 && length >= 4 + named);
 }
 
-static bool sums_the_others(const view *v, int index) {
+static bool sums_the_others(const View *v, int index) {
   int terms = 0;
   int sums = 0;
   for (int i = 0; i < v->across->count; i++) {
@@ -53,8 +53,8 @@ static bool sums_the_others(const view *v, int index) {
   return terms >= 2 && sums >= 2 && terms + sums >= 5;
 }
 
-static void doubt_values(const view *v) {
-  entry *entries = v->along->entries;
+static void doubt_values(const View *v) {
+  Entry *entries = v->along->entries;
   int first = 0;
   int last = v->along->count - 1;
   while (first < last && !trusted(&entries[first])) first++;
@@ -69,19 +69,19 @@ static void doubt_values(const view *v) {
 }
 
 /* Where the others have names, one without is often a total. */
-static void doubt_unnamed(const axis *along) {
+static void doubt_unnamed(const Axis *along) {
   bool named = false;
   for (int i = 0; i < along->count; i++) named = named || (!along->entries[i].skipped && along->entries[i].name);
   for (int i = 0; named && i < along->count; i++)
     if (!along->entries[i].name) along->entries[i].doubt = "has no name";
 }
 
-static void doubt_machine_names(const axis *machines) {
+static void doubt_machine_names(const Axis *machines) {
   int numbered = 0;
   const char *unit = NULL;
   for (int i = 0; i < machines->count; i++)
     numbered += !machines->entries[i].skipped && is_numbered(machines->entries[i].name, TERM_MACHINE);
-  for (entry *e = machines->entries; e < machines->entries + machines->count; e++) {
+  for (Entry *e = machines->entries; e < machines->entries + machines->count; e++) {
     if (!trusted(e) || !e->name) continue;
     if (!is_numbered(e->name, TERM_MACHINE)) {
       if (terms_in(e->name) & TERM_TOTAL)
@@ -100,24 +100,24 @@ static void doubt_machine_names(const axis *machines) {
   }
 }
 
-void raise_doubts(draft *d) {
+void raise_doubts(Draft *d) {
   doubt_unnamed(&d->machines);
   doubt_unnamed(&d->jobs);
   doubt_machine_names(&d->machines);
-  for (entry *e = d->jobs.entries; e < d->jobs.entries + d->jobs.count; e++) {
+  for (Entry *e = d->jobs.entries; e < d->jobs.entries + d->jobs.count; e++) {
     bool total = (terms_in(e->name) & TERM_TOTAL) && is_heading(e->name, TERM_TOTAL | TERM_TIME | TERM_MACHINE);
     if (total || is_heading(e->name, TERM_DETAIL))
       e->doubt = total ? "looks like a total" : "does not sound like a job";
   }
-  doubt_values(&(view){d, &d->machines, &d->jobs, TERM_MACHINE});
-  doubt_values(&(view){d, &d->jobs, &d->machines, TERM_JOB});
+  doubt_values(&(View){d, &d->machines, &d->jobs, TERM_MACHINE});
+  doubt_values(&(View){d, &d->jobs, &d->machines, TERM_JOB});
 }
 
 /* M1, M10, M2 is more likely the work of a sort than a route. */
-starsolve_code check_route(const reader *r, const draft *d) {
+starsolve_code check_route(const Reader *r, const Draft *d) {
   const char *previous = "";
   for (int i = 0; !r->options.machines && i < d->machines.count; i++) {
-    const entry *e = &d->machines.entries[i];
+    const Entry *e = &d->machines.entries[i];
     if (!trusted(e) || !e->name) continue;
     size_t stem = strcspn(e->name, "0123456789");
     bool counted = e->name[stem] && (stem == 1 || is_numbered(e->name, TERM_MACHINE));

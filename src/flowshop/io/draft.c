@@ -4,14 +4,14 @@
 
 #include "flowshop/io/reader.h"
 
-bool reader_wants(reader *r, const char *name) {
+bool reader_wants(Reader *r, const char *name) {
   r->seen++;
   if (name) append(r->seen_names, sizeof r->seen_names, "%s%s", *r->seen_names ? ", " : "", name);
   const char *wanted = r->options.instance;
   return !wanted || (name && strcasecmp(name, wanted) == 0) || whole_number(wanted) == r->seen;
 }
 
-starsolve_code check_size(const reader *r, int line, int jobs, int machines) {
+starsolve_code check_size(const Reader *r, int line, int jobs, int machines) {
   if (!jobs || !machines) return REFUSE(r, line, "there are no processing times");
   if (jobs > STARSOLVE_MAX_JOBS) return REFUSE(r, line, "there are more jobs than the limit of %d", STARSOLVE_MAX_JOBS);
   if (machines > STARSOLVE_MAX_MACHINES)
@@ -19,15 +19,15 @@ starsolve_code check_size(const reader *r, int line, int jobs, int machines) {
   return STARSOLVE_OK;
 }
 
-starsolve_code draft_allocate(reader *r, draft *d, int jobs, int machines) {
+starsolve_code draft_allocate(Reader *r, Draft *d, int jobs, int machines) {
   if ((int64_t)jobs * machines > STARSOLVE_MAX_CELLS) return refuse_cells(r, d->line);
-  d->jobs = (axis){jobs, arena_allocate(&r->scratch, jobs, sizeof(entry))};
-  d->machines = (axis){machines, arena_allocate(&r->scratch, machines, sizeof(entry))};
-  d->cells = arena_allocate(&r->scratch, jobs * machines, sizeof(cell));
+  d->jobs = (Axis){jobs, arena_allocate(&r->scratch, jobs, sizeof(Entry))};
+  d->machines = (Axis){machines, arena_allocate(&r->scratch, machines, sizeof(Entry))};
+  d->cells = arena_allocate(&r->scratch, jobs * machines, sizeof(Cell));
   return d->jobs.entries && d->machines.entries && d->cells ? STARSOLVE_OK : OUT_OF_MEMORY(r->error);
 }
 
-static const char **copy_names(arena **memory, const axis *from, const int *chosen, int count) {
+static const char **copy_names(Arena **memory, const Axis *from, const int *chosen, int count) {
   const char **names = (const char **)arena_allocate(memory, count, sizeof *names);
   for (int i = 0; names && i < count; i++) {
     const char *name = from->entries[chosen[i]].name;
@@ -37,7 +37,7 @@ static const char **copy_names(arena **memory, const axis *from, const int *chos
   return names;
 }
 
-static void describe_choice(draft *d, const axis *from, const char *list, const char *noun, int count) {
+static void describe_choice(Draft *d, const Axis *from, const char *list, const char *noun, int count) {
   if (list) {
     append(d->layout, sizeof d->layout, "; %d %s chosen", count, noun);
     return;
@@ -50,7 +50,7 @@ static void describe_choice(draft *d, const axis *from, const char *list, const 
   }
 }
 
-static starsolve_code add_to_list(reader *r, const starsolve_instance *instance, int line) {
+static starsolve_code add_to_list(Reader *r, const starsolve_instance *instance, int line) {
   starsolve_instances *list = r->list;
   if (list->count == STARSOLVE_MAX_INSTANCES)
     return REFUSE(r, line, "the file is over the limit of %d instances", STARSOLVE_MAX_INSTANCES);
@@ -61,7 +61,7 @@ static starsolve_code add_to_list(reader *r, const starsolve_instance *instance,
   return STARSOLVE_OK;
 }
 
-starsolve_code draft_finish(reader *r, draft *d) {
+starsolve_code draft_finish(Reader *r, Draft *d) {
   starsolve_instance instance = {0};
   starsolve_flowshop *shop = &instance.shop;
   int *jobs = NULL;
@@ -72,7 +72,7 @@ starsolve_code draft_finish(reader *r, draft *d) {
   describe_choice(d, &d->machines, r->options.machines, "machines", shop->machines);
   describe_choice(d, &d->jobs, r->options.jobs, "jobs", shop->jobs);
 
-  arena **memory = &r->list->memory;
+  Arena **memory = &r->list->memory;
   instance.name = d->name ? arena_print(memory, "%s", d->name) : NULL;
   instance.layout =
       arena_print(memory, "%s%s%s%s%s", r->format ? r->format : "", r->format ? ", " : "", d->layout,
@@ -82,7 +82,7 @@ starsolve_code draft_finish(reader *r, draft *d) {
   /* After a choice, the numbers that jobs had in the file are their names. */
   instance.named_jobs = d->jobs.entries[jobs[0]].name || r->options.jobs;
   instance.named_machines = d->machines.entries[machines[0]].name || r->options.machines;
-  cell *cells = arena_allocate(&r->scratch, shop->jobs * shop->machines, sizeof *cells);
+  Cell *cells = arena_allocate(&r->scratch, shop->jobs * shop->machines, sizeof *cells);
   if ((d->name && !instance.name) || !instance.layout || !instance.job_names || !instance.machine_names || !cells)
     return OUT_OF_MEMORY(r->error);
   for (int job = 0; job < shop->jobs; job++)

@@ -5,16 +5,16 @@
 
 enum { MAX_TITLE_ROWS = 100 };
 
-const char *column_name(const frame *f, int column) {
+const char *column_name(const Frame *f, int column) {
   const char *name = f->header >= 0 ? grid_at(f->grid, f->header, column).text : "";
   return *name ? name : NULL;
 }
 
-static bool is_time(cell c) { return c.numeric || stands_for_time(c.text); }
+static bool is_time(Cell c) { return c.numeric || stands_for_time(c.text); }
 
 /* Before the rows are known, the columns of times are those with many numbers. */
-static starsolve_code guess_columns(reader *r, frame *f, int *count) {
-  const grid *g = f->grid;
+static starsolve_code guess_columns(Reader *r, Frame *f, int *count) {
+  const Grid *g = f->grid;
   int *numbers = arena_allocate(&r->scratch, g->width, sizeof *numbers);
   if (!numbers) return OUT_OF_MEMORY(r->error);
   int most = 0;
@@ -37,16 +37,16 @@ static starsolve_code guess_columns(reader *r, frame *f, int *count) {
 /* What a row has in the columns of times. */
 typedef struct {
   int times, words, units;
-} tally;
+} Tally;
 
-static tally tally_row(const frame *f, int row) {
-  tally t = {0};
+static Tally tally_row(const Frame *f, int row) {
+  Tally t = {0};
   /* Dashes stand for no unit under a header, and for missing times beside a job's name. */
   bool labelled = false;
   for (int column = 0; column < f->grid->rows[row].width; column++)
     labelled = labelled || (terms_in(grid_at(f->grid, row, column).text) & ~(unsigned)TERM_UNIT);
   for (int column = 0; column < f->grid->rows[row].width; column++) {
-    cell c = grid_at(f->grid, row, column);
+    Cell c = grid_at(f->grid, row, column);
     if (f->kinds[column] != COLUMN_TIMES || !*c.text) continue;
     if (is_heading(c.text, TERM_UNIT) || strstr(c.text, "mm:ss") || (strcmp(c.text, "-") == 0 && !labelled))
       t.units++;
@@ -58,15 +58,15 @@ static tally tally_row(const frame *f, int row) {
   return t;
 }
 
-static int first_filled(const grid *g, int row) {
+static int first_filled(const Grid *g, int row) {
   int column = 0;
   while (!*grid_at(g, row, column).text) column++;
   return column;
 }
 
 /* A title or a row of group names has gaps or repeats, or is narrower than the row under it. */
-static bool header_is_whole(const frame *f, int below) {
-  const grid *g = f->grid;
+static bool header_is_whole(const Frame *f, int below) {
+  const Grid *g = f->grid;
   if (f->header < 0 || g->rows[f->header].filled < g->rows[below].filled - !column_name(f, first_filled(g, below)))
     return false;
   for (int column = 1; column < g->rows[f->header].width; column++) {
@@ -78,7 +78,7 @@ static bool header_is_whole(const frame *f, int below) {
 }
 
 /* "Job,1,2,3", or ",0,1,2" as pandas writes it. */
-static bool is_numeric_header(const grid *g, int row) {
+static bool is_numeric_header(const Grid *g, int row) {
   if (row + 1 == g->row_count) return false;
   int corner = first_filled(g, row + 1);
   const char *name = grid_at(g, row, corner).text;
@@ -89,12 +89,12 @@ static bool is_numeric_header(const grid *g, int row) {
   return start == 0 || start == 1;
 }
 
-static void find_header(frame *f, int columns) {
-  const grid *g = f->grid;
+static void find_header(Frame *f, int columns) {
+  const Grid *g = f->grid;
   int first_time = -1;
   bool whole = false;
   for (int row = 0; row < g->row_count && row < MAX_TITLE_ROWS; row++) {
-    tally t = tally_row(f, row);
+    Tally t = tally_row(f, row);
     if (t.times && first_time < 0) first_time = row;
     if (!t.times && !t.words && !t.units) continue;
     whole = whole || header_is_whole(f, row);
@@ -112,15 +112,15 @@ static void find_header(frame *f, int columns) {
 }
 
 /* A lone name could be a job whose times are lost, but not a sentence or a mark. */
-static bool is_note(const grid *g, int row) {
+static bool is_note(const Grid *g, int row) {
   const char *text = grid_at(g, row, first_filled(g, row)).text;
   const char *space = strchr(text, ' ');
   return g->rows[row].filled == 1 && g->rows[row].numbers == 0 &&
          (strchr("#*`", *text) || (space && (strchr(text, ':') || strchr(space + 1, ' '))));
 }
 
-static starsolve_code classify_columns(reader *r, frame *f) {
-  const grid *g = f->grid;
+static starsolve_code classify_columns(Reader *r, Frame *f) {
+  const Grid *g = f->grid;
   if ((int64_t)(f->end - f->first) * g->width > STARSOLVE_MAX_CELLS) return refuse_cells(r, 0);
   f->first_column = -1;
   for (int column = 0; column < g->width; column++) {
@@ -128,12 +128,12 @@ static starsolve_code classify_columns(reader *r, frame *f) {
     int numbers = 0;
     int times = 0;
     for (int row = f->first; row < f->end; row++) {
-      cell c = grid_at(g, row, column);
+      Cell c = grid_at(g, row, column);
       filled += *c.text != '\0';
       numbers += c.numeric;
       times += is_time(c);
     }
-    column_kind kind = numbers ? COLUMN_MIXED : COLUMN_TEXT;
+    ColumnKind kind = numbers ? COLUMN_MIXED : COLUMN_TEXT;
     if (2 * times >= filled) kind = COLUMN_TIMES;
     f->kinds[column] = filled ? kind : COLUMN_EMPTY;
     if (filled && f->first_column < 0) f->first_column = column;
@@ -141,8 +141,8 @@ static starsolve_code classify_columns(reader *r, frame *f) {
   return STARSOLVE_OK;
 }
 
-starsolve_code find_frame(reader *r, const grid *g, frame *f) {
-  *f = (frame){.grid = g, .header = -1, .units = -1, .end = g->row_count};
+starsolve_code find_frame(Reader *r, const Grid *g, Frame *f) {
+  *f = (Frame){.grid = g, .header = -1, .units = -1, .end = g->row_count};
   f->kinds = arena_allocate(&r->scratch, g->width, sizeof *f->kinds);
   if (!f->kinds) return OUT_OF_MEMORY(r->error);
   int columns = 0;

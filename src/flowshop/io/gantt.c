@@ -16,12 +16,12 @@ typedef struct {
   FILE *file;
   const starsolve_instance *instance;
   const int *order;
-  const operation *operations;
+  const Operation *operations;
   int jobs, machines;
   int64_t makespan;
   double left, plot_width, width, row_height, key_column;
   int key_columns;
-} chart;
+} Chart;
 
 /* An estimate in ems, as the viewer chooses the font. Characters of three bytes or more are mostly square. */
 static double character_width(const char *text) {
@@ -43,7 +43,7 @@ static double widest(const char *const *names, int count) {
 }
 
 /* Escapes the text, and shortens it to `room` ems. */
-static void put_text(const chart *c, const char *text, double room) {
+static void put_text(const Chart *c, const char *text, double room) {
   if (text_width(text, 1) <= room + 1e-6) room = INFINITY;
   for (; *text; text += character_bytes(text)) {
     room -= character_width(text);
@@ -58,21 +58,21 @@ static void put_text(const chart *c, const char *text, double room) {
   }
 }
 
-static void put_label(const chart *c, double x, double y, const char *class, const char *text, double room) {
+static void put_label(const Chart *c, double x, double y, const char *class, const char *text, double room) {
   put(c->file, "<text x=\"%.1f\" y=\"%.1f\" class=\"%s\">", x, y, class);
   put_text(c, text, room);
   put(c->file, "</text>\n");
 }
 
-static double x_of(const chart *c, int64_t time) {
+static double x_of(const Chart *c, int64_t time) {
   return c->left + (c->makespan ? c->plot_width * (double)time / (double)c->makespan : 0);
 }
 
-static double y_of(const chart *c, int machine) { return TOP + machine * c->row_height; }
+static double y_of(const Chart *c, int machine) { return TOP + machine * c->row_height; }
 
 static const char *colour_of(int position) { return colours[position % COUNT_OF(colours)]; }
 
-static void draw_heading(const chart *c, const char *remark) {
+static void draw_heading(const Chart *c, const char *remark) {
   put_label(c, MARGIN, 36, "title", c->instance->name, (c->width - 2 * MARGIN) / 22);
   char line[512] = "";
   append(line, sizeof line, "Makespan %s%s%s. %d job%s on %d machine%s.",
@@ -100,7 +100,7 @@ static int64_t round_step(starsolve_units units, double least) {
       if ((double)(plain_steps[i] * base) >= least) return plain_steps[i] * base;
 }
 
-static void draw_axes(const chart *c) {
+static void draw_axes(const Chart *c) {
   double bottom = y_of(c, c->machines);
   for (int machine = 0; machine < c->machines; machine++) {
     if (machine % 2 == 0)
@@ -130,7 +130,7 @@ static void draw_axes(const chart *c) {
 }
 
 /* Tries the text across the bar, then smaller, then upright. */
-static bool label_bar(const chart *c, double x, double y, double width, const char *text) {
+static bool label_bar(const Chart *c, double x, double y, double width, const char *text) {
   double height = 0.74 * c->row_height;
   if (text_width(text, FONT) + 3 <= width) {
     put_label(c, x, y + 4, "middle", text, INFINITY);
@@ -146,8 +146,8 @@ static bool label_bar(const chart *c, double x, double y, double width, const ch
   return true;
 }
 
-static void draw_operation(const chart *c, int position, int machine) {
-  const operation *o = &c->operations[position * c->machines + machine];
+static void draw_operation(const Chart *c, int position, int machine) {
+  const Operation *o = &c->operations[position * c->machines + machine];
   if (o->start == o->end) return;
   const starsolve_instance *instance = c->instance;
   const char *name = instance->job_names[c->order[position]];
@@ -167,17 +167,17 @@ static void draw_operation(const chart *c, int position, int machine) {
 }
 
 /* One line under the critical operations, which steps down where a job passes to the next machine. */
-static void draw_critical_path(const chart *c) {
+static void draw_critical_path(const Chart *c) {
   put(c->file, "<polyline class=\"critical\" points=\"");
   for (int i = 0; i < c->jobs * c->machines; i++) {
-    const operation *o = &c->operations[i];
+    const Operation *o = &c->operations[i];
     double y = y_of(c, i % c->machines) + 0.84 * c->row_height;
     if (o->critical) put(c->file, "%.1f,%.1f %.1f,%.1f ", x_of(c, o->start), y, x_of(c, o->end), y);
   }
   put(c->file, "\"/>\n");
 }
 
-static void draw_key(const chart *c) {
+static void draw_key(const Chart *c) {
   double top = y_of(c, c->machines) + AXIS_HEIGHT + KEY_LINE;
   put_label(c, MARGIN, top - 6, "bold", "Order of the jobs", INFINITY);
   for (int position = 0; position < c->jobs; position++) {
@@ -197,7 +197,7 @@ static void draw_key(const chart *c) {
 }
 
 /* The chart widens with the number of operations along it, so that a typical bar keeps room for a label. */
-static double lay_out(chart *c) {
+static double lay_out(Chart *c) {
   const starsolve_instance *instance = c->instance;
   c->left = MARGIN + 8 + fmax(40, widest(instance->machine_names, c->machines) + (instance->named_machines ? 0 : 52));
   c->plot_width = fmax(940, 14.0 * (c->jobs + c->machines));
@@ -212,9 +212,9 @@ static double lay_out(chart *c) {
 
 starsolve_code starsolve_flowshop_write_gantt(FILE *file, const starsolve_instance *instance, const int *order,
                                               const char *remark, starsolve_error *error) {
-  operation *operations = NULL;
+  Operation *operations = NULL;
   TRY(schedule_operations(&instance->shop, order, &operations, error));
-  chart c = {.file = file,
+  Chart c = {.file = file,
              .instance = instance,
              .order = order,
              .operations = operations,

@@ -6,53 +6,53 @@
 #include "flowshop/io/number.h"
 #include "flowshop/io/reader.h"
 
-cell make_cell(const char *text, int line, bool typed) {
-  number value;
-  return (cell){text, line, number_parse_any(text, &value), typed};
+Cell make_cell(const char *text, int line, bool typed) {
+  Number value;
+  return (Cell){text, line, number_parse_any(text, &value), typed};
 }
 
-starsolve_code grid_add(reader *r, grid *g, int line, int column, char *text, bool typed) {
+starsolve_code grid_add(Reader *r, Grid *g, int line, int column, char *text, bool typed) {
   tidy_text(text);
   if (!*text) return STARSOLVE_OK;
-  if (!g->open.width) g->open = (grid_row){.first = g->cell_count, .line = line};
+  if (!g->open.width) g->open = (GridRow){.first = g->cell_count, .line = line};
   if (column < g->open.width) return REFUSE(r, line, "the cells are out of order");
   if (column - g->open.width >= STARSOLVE_MAX_CELLS - g->cell_count) return refuse_cells(r, line);
   for (; g->open.width <= column; g->open.width++) {
-    cell *cells = grow(g->cells, g->cell_count, &g->cell_capacity, sizeof *cells);
+    Cell *cells = grow(g->cells, g->cell_count, &g->cell_capacity, sizeof *cells);
     if (!cells) return OUT_OF_MEMORY(r->error);
     g->cells = cells;
-    cells[g->cell_count++] = (cell){.text = "", .line = line};
+    cells[g->cell_count++] = (Cell){.text = "", .line = line};
   }
-  cell added = make_cell(text, line, typed);
+  Cell added = make_cell(text, line, typed);
   g->cells[g->cell_count - 1] = added;
   g->open.filled++;
   g->open.numbers += added.numeric;
   return STARSOLVE_OK;
 }
 
-starsolve_code grid_end_row(reader *r, grid *g) {
+starsolve_code grid_end_row(Reader *r, Grid *g) {
   if (!g->open.width) return STARSOLVE_OK;
-  grid_row *rows = grow(g->rows, g->row_count, &g->row_capacity, sizeof *rows);
+  GridRow *rows = grow(g->rows, g->row_count, &g->row_capacity, sizeof *rows);
   if (!rows) return OUT_OF_MEMORY(r->error);
   g->rows = rows;
   rows[g->row_count++] = g->open;
   if (g->open.width > g->width) g->width = g->open.width;
-  g->open = (grid_row){0};
+  g->open = (GridRow){0};
   return STARSOLVE_OK;
 }
 
-cell grid_at(const grid *g, int row, int column) {
-  const grid_row *cells = &g->rows[row];
-  return column < cells->width ? g->cells[cells->first + column] : (cell){.text = "", .line = cells->line};
+Cell grid_at(const Grid *g, int row, int column) {
+  const GridRow *cells = &g->rows[row];
+  return column < cells->width ? g->cells[cells->first + column] : (Cell){.text = "", .line = cells->line};
 }
 
-void grid_free(grid *g) {
+void grid_free(Grid *g) {
   free(g->cells);
   free(g->rows);
-  *g = (grid){0};
+  *g = (Grid){0};
 }
 
-starsolve_code split_words(reader *r, const char *text, grid *g) {
+starsolve_code split_words(Reader *r, const char *text, Grid *g) {
   char *rest = arena_print(&r->scratch, "%s", text);
   if (!rest) return OUT_OF_MEMORY(r->error);
   for (int line = 1; rest; line++) {
@@ -69,15 +69,15 @@ starsolve_code split_words(reader *r, const char *text, grid *g) {
 }
 
 typedef struct {
-  reader *reader;
-  grid *grid;
+  Reader *reader;
+  Grid *grid;
   char *storage;
   int line, column;
   starsolve_code code;
-} field_sink;
+} FieldSink;
 
 static void take_field(void *field, size_t size, void *user) {
-  field_sink *sink = user;
+  FieldSink *sink = user;
   char *text = sink->storage;
   if (size) memcpy(text, field, size);
   sink->storage += size + 1;
@@ -88,14 +88,14 @@ static void take_field(void *field, size_t size, void *user) {
 
 static void take_line_end(int terminator, void *user) {
   (void)terminator;
-  field_sink *sink = user;
+  FieldSink *sink = user;
   if (!sink->code) sink->code = grid_end_row(sink->reader, sink->grid);
   sink->line++;
   sink->column = 0;
 }
 
-starsolve_code split_fields(reader *r, const char *text, size_t size, char separator, grid *g) {
-  field_sink sink = {.reader = r, .grid = g, .storage = arena_allocate(&r->scratch, 1, size + 1), .line = 1};
+starsolve_code split_fields(Reader *r, const char *text, size_t size, char separator, Grid *g) {
+  FieldSink sink = {.reader = r, .grid = g, .storage = arena_allocate(&r->scratch, 1, size + 1), .line = 1};
   struct csv_parser parser;
   if (!sink.storage || csv_init(&parser, CSV_REPALL_NL) != 0) return OUT_OF_MEMORY(r->error);
   csv_set_delim(&parser, (unsigned char)separator);

@@ -7,14 +7,14 @@
 #include "flowshop/io/reader.h"
 #include "flowshop/io/vocabulary.h"
 
-starsolve_code load_json(const reader *r, const char *text, json_t **root) {
+starsolve_code load_json(const Reader *r, const char *text, json_t **root) {
   json_error_t problem;
   *root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
   return *root ? STARSOLVE_OK : REFUSE(r, problem.line, "this is not valid JSON: %s", problem.text);
 }
 
 /* A copy of a scalar as text; null is empty. */
-static char *text_of(reader *r, const json_t *value) {
+static char *text_of(Reader *r, const json_t *value) {
   if (json_is_number(value)) return arena_print(&r->scratch, "%.15g", json_number_value(value));
   const char *text = json_is_string(value) ? json_string_value(value) : "";
   if (json_is_array(value)) text = "[...]";
@@ -25,14 +25,14 @@ static char *text_of(reader *r, const json_t *value) {
   return copy;
 }
 
-starsolve_code grid_add_json(reader *r, grid *g, int line, int column, const json_t *value) {
+starsolve_code grid_add_json(Reader *r, Grid *g, int line, int column, const json_t *value) {
   char *text = text_of(r, value);
   if (!text) return OUT_OF_MEMORY(r->error);
   return grid_add(r, g, line, column, text, json_is_number(value));
 }
 
 /* A label that is known to be text. */
-static starsolve_code add_text(reader *r, grid *g, int line, int column, const char *text) {
+static starsolve_code add_text(Reader *r, Grid *g, int line, int column, const char *text) {
   char *copy = arena_print(&r->scratch, "%s", text);
   if (!copy) return OUT_OF_MEMORY(r->error);
   return grid_add(r, g, line, column, copy, false);
@@ -87,10 +87,10 @@ static json_t *row_name(json_t *row) {
 typedef struct {
   int count; /* or -1 */
   const json_t *names;
-} side;
+} Side;
 
-static side find_side(json_t *object, term kind, const char *letter) {
-  side s = {-1, find_member(object, kind, is_names)};
+static Side find_side(json_t *object, Term kind, const char *letter) {
+  Side s = {-1, find_member(object, kind, is_names)};
   const json_t *count = find_member(object, kind, is_count);
   if (!count) count = json_object_get(object, letter);
   if (s.names)
@@ -100,9 +100,9 @@ static side find_side(json_t *object, term kind, const char *letter) {
   return s;
 }
 
-static bool fits(side s, int count) { return s.count < 0 || s.count == count; }
+static bool fits(Side s, int count) { return s.count < 0 || s.count == count; }
 
-static starsolve_code name_entry(reader *r, entry *e, const json_t *name) {
+static starsolve_code name_entry(Reader *r, Entry *e, const json_t *name) {
   if (!name) return STARSOLVE_OK;
   const char *text = text_of(r, name);
   if (!text) return OUT_OF_MEMORY(r->error);
@@ -110,7 +110,7 @@ static starsolve_code name_entry(reader *r, entry *e, const json_t *name) {
   return STARSOLVE_OK;
 }
 
-static starsolve_code fill_row(reader *r, draft *d, bool by_job, int index, json_t *row) {
+static starsolve_code fill_row(Reader *r, Draft *d, bool by_job, int index, json_t *row) {
   const json_t *items = row_items(row);
   int width = by_job ? d->machines.count : d->jobs.count;
   if (size_of(items) != width)
@@ -125,9 +125,9 @@ static starsolve_code fill_row(reader *r, draft *d, bool by_job, int index, json
 }
 
 /* A row is a job, unless the counts or names around the matrix show otherwise. */
-static starsolve_code read_matrix(reader *r, json_t *around, const json_t *rows, const char *name) {
-  side jobs = find_side(around, TERM_JOB, "n");
-  side machines = find_side(around, TERM_MACHINE, "m");
+static starsolve_code read_matrix(Reader *r, json_t *around, const json_t *rows, const char *name) {
+  Side jobs = find_side(around, TERM_JOB, "n");
+  Side machines = find_side(around, TERM_MACHINE, "m");
   int height = size_of(rows);
   int width = size_of(row_items(item(rows, 0)));
   bool by_job = r->options.rows != STARSOLVE_ROWS_MACHINES && fits(jobs, height) && fits(machines, width) &&
@@ -135,7 +135,7 @@ static starsolve_code read_matrix(reader *r, json_t *around, const json_t *rows,
   if (!by_job && (r->options.rows == STARSOLVE_ROWS_JOBS || !fits(jobs, width) || !fits(machines, height)))
     return REFUSE(r, 0, "%d rows of %d times do not match the jobs and machines that the file lists", height, width);
   TRY(check_size(r, 0, by_job ? height : width, by_job ? width : height));
-  draft d = {.name = name};
+  Draft d = {.name = name};
   TRY(draft_allocate(r, &d, by_job ? height : width, by_job ? width : height));
   for (int i = 0; i < height; i++) TRY(fill_row(r, &d, by_job, i, item(rows, i)));
   for (int i = 0; i < d.jobs.count; i++) TRY(name_entry(r, &d.jobs.entries[i], item(jobs.names, i)));
@@ -145,7 +145,7 @@ static starsolve_code read_matrix(reader *r, json_t *around, const json_t *rows,
 }
 
 /* Jobs as lists of [machine, time] or {"machine": ..., "time": ...} become a long table. */
-static starsolve_code lay_out_operations(reader *r, const json_t *rows, grid *g) {
+static starsolve_code lay_out_operations(Reader *r, const json_t *rows, Grid *g) {
   static const char *const header[] = {"job", "machine", "time"};
   for (int i = 0; i < COUNT_OF(header); i++) TRY(add_text(r, g, 0, i, header[i]));
   TRY(grid_end_row(r, g));
@@ -170,7 +170,7 @@ static starsolve_code lay_out_operations(reader *r, const json_t *rows, grid *g)
 }
 
 /* One object with the keys of `first`, which give the columns. Without a record, the keys themselves. */
-static starsolve_code lay_out_record(reader *r, json_t *first, const json_t *record, int line, int column, grid *g) {
+static starsolve_code lay_out_record(Reader *r, json_t *first, const json_t *record, int line, int column, Grid *g) {
   const char *key = NULL;
   json_t *value = NULL;
   if (record && json_object_size(record) > json_object_size(first))
@@ -184,13 +184,13 @@ static starsolve_code lay_out_record(reader *r, json_t *first, const json_t *rec
   return grid_end_row(r, g);
 }
 
-static starsolve_code lay_out_array(reader *r, const json_t *array, int line, int column, grid *g) {
+static starsolve_code lay_out_array(Reader *r, const json_t *array, int line, int column, Grid *g) {
   if (!size_of(array)) return REFUSE(r, line, "this row is not an array of times");
   for (int i = 0; i < size_of(array); i++) TRY(grid_add_json(r, g, line, column + i, item(array, i)));
   return grid_end_row(r, g);
 }
 
-static starsolve_code lay_out_rows(reader *r, const json_t *rows, grid *g) {
+static starsolve_code lay_out_rows(Reader *r, const json_t *rows, Grid *g) {
   json_t *first = item(rows, 0);
   if (json_is_object(first)) TRY(lay_out_record(r, first, NULL, 0, 0, g));
   for (int i = 0; i < size_of(rows); i++)
@@ -200,7 +200,7 @@ static starsolve_code lay_out_rows(reader *r, const json_t *rows, grid *g) {
 }
 
 /* {"J1": [3, 4], ...} or {"J1": {"Cut": 3, ...}, ...} */
-static starsolve_code lay_out_named_rows(reader *r, json_t *object, grid *g) {
+static starsolve_code lay_out_named_rows(Reader *r, json_t *object, Grid *g) {
   json_t *first = json_object_iter_value(json_object_iter(object));
   if (!is_nested(first)) return REFUSE(r, 0, "there is no matrix of times; put it under the key \"times\"");
   if (json_is_object(first)) TRY(lay_out_record(r, first, NULL, 0, 1, g));
@@ -215,7 +215,7 @@ static starsolve_code lay_out_named_rows(reader *r, json_t *object, grid *g) {
 }
 
 /* {"Job": ["Door", ...], "Cut": [3, ...], ...}: the keys are the header. */
-static starsolve_code lay_out_columns(reader *r, json_t *object, int height, grid *g) {
+static starsolve_code lay_out_columns(Reader *r, json_t *object, int height, Grid *g) {
   TRY(lay_out_record(r, object, NULL, 0, 0, g));
   for (int row = 0; row < height; row++) {
     const char *key = NULL;
@@ -231,7 +231,7 @@ static starsolve_code lay_out_columns(reader *r, json_t *object, int height, gri
   return STARSOLVE_OK;
 }
 
-static starsolve_code read_shape(reader *r, json_t *root, const char *name, grid *g) {
+static starsolve_code read_shape(Reader *r, json_t *root, const char *name, Grid *g) {
   json_t *rows = json_is_object(root) ? find_times(root, is_matrix) : root;
   const json_t *first = item(row_items(item(rows, 0)), 0);
   const json_t *labels = find_member(root, TERM_JOB | TERM_ID, is_names);
@@ -252,13 +252,13 @@ static starsolve_code read_shape(reader *r, json_t *root, const char *name, grid
   return read_table(r, g, name);
 }
 
-static starsolve_code read_instance(reader *r, json_t *root) {
+static starsolve_code read_instance(Reader *r, json_t *root) {
   const json_t *label = json_object_get(root, "name");
   const char *name = json_is_string(label) ? text_of(r, label) : "";
   if (!name) return OUT_OF_MEMORY(r->error);
   if (!*name) name = NULL;
   if (!reader_wants(r, name)) return STARSOLVE_OK;
-  grid g = {0};
+  Grid g = {0};
   starsolve_code code = read_shape(r, root, name, &g);
   grid_free(&g);
   return code;
@@ -270,7 +270,7 @@ static bool is_instance(json_t *value) {
          !json_object_get(value, "tasks");
 }
 
-static starsolve_code read_root(reader *r, json_t *root) {
+static starsolve_code read_root(Reader *r, json_t *root) {
   const json_t *list = is_instance(item(root, 0)) ? root : json_object_get(root, "instances");
   r->part = "JSON";
   if (!json_is_array(list)) return read_instance(r, root);
@@ -282,7 +282,7 @@ static starsolve_code read_root(reader *r, json_t *root) {
   return STARSOLVE_OK;
 }
 
-starsolve_code read_json(reader *r, const char *text) {
+starsolve_code read_json(Reader *r, const char *text) {
   json_t *root = NULL;
   TRY(load_json(r, text, &root));
   r->format = "JSON";

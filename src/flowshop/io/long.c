@@ -5,21 +5,21 @@
 #include "flowshop/io/number.h"
 #include "flowshop/io/table.h"
 
-static int find_heading(const frame *f, unsigned wanted, int except) {
+static int find_heading(const Frame *f, unsigned wanted, int except) {
   for (int column = 0; column < f->grid->width; column++)
     if (column != except && f->kinds[column] != COLUMN_EMPTY && is_heading(column_name(f, column), wanted))
       return column;
   return -1;
 }
 
-static bool repeats_first(const frame *f, int column) {
+static bool repeats_first(const Frame *f, int column) {
   for (int row = f->first + 1; row < f->end; row++)
     if (strcmp(grid_at(f->grid, row, column).text, grid_at(f->grid, f->first, column).text) == 0) return true;
   return false;
 }
 
 /* Under unknown headings, the long form is three columns of which the first two repeat their names. */
-static bool find_by_shape(const frame *f, long_columns *c) {
+static bool find_by_shape(const Frame *f, LongColumns *c) {
   int first = f->first_column;
   if (f->grid->width != first + 3 || f->kinds[first + 2] != COLUMN_TIMES) return false;
   if (is_numbered(column_name(f, first + 2), TERM_MACHINE) || !repeats_first(f, first) || !repeats_first(f, first + 1))
@@ -30,13 +30,13 @@ static bool find_by_shape(const frame *f, long_columns *c) {
   bool swapped = is_numbered(name, TERM_JOB) || is_numbered(grid_at(f->grid, f->first, first).text, TERM_MACHINE) ||
                  is_heading(column_name(f, first), TERM_MACHINE | TERM_STEP) ||
                  is_heading(column_name(f, first + 1), TERM_JOB);
-  *c = (long_columns){first + swapped, first + !swapped, first + 2, -1};
+  *c = (LongColumns){first + swapped, first + !swapped, first + 2, -1};
   return true;
 }
 
-bool find_long_columns(const frame *f, long_columns *c) {
-  *c = (long_columns){find_heading(f, TERM_JOB, -1), find_heading(f, TERM_MACHINE, -1),
-                      find_heading(f, TERM_TIME | TERM_UNIT, -1), -1};
+bool find_long_columns(const Frame *f, LongColumns *c) {
+  *c = (LongColumns){find_heading(f, TERM_JOB, -1), find_heading(f, TERM_MACHINE, -1),
+                     find_heading(f, TERM_TIME | TERM_UNIT, -1), -1};
   if (c->machine < 0) c->machine = find_heading(f, TERM_STEP, -1);
   if (c->job < 0 || c->machine < 0) return find_by_shape(f, c);
   for (int column = 0; column < f->grid->width && c->step < 0; column++)
@@ -54,39 +54,39 @@ bool find_long_columns(const frame *f, long_columns *c) {
 /* Numbers names in the order that they first appear. */
 typedef struct {
   struct hsearch_data table;
-  entry entries[STARSOLVE_MAX_JOBS + 1];
+  Entry entries[STARSOLVE_MAX_JOBS + 1];
   int count;
-} numbering;
+} Numbering;
 
-static starsolve_code look_up(const reader *r, numbering *n, cell name, int *index) {
+static starsolve_code look_up(const Reader *r, Numbering *n, Cell name, int *index) {
   ENTRY *found = NULL;
-  entry *next = &n->entries[n->count];
+  Entry *next = &n->entries[n->count];
   if (!hsearch_r((ENTRY){(char *)name.text, next}, ENTER, &found, &n->table)) return OUT_OF_MEMORY(r->error);
-  if (found->data == next) n->entries[n->count++] = (entry){.name = name.text, .line = name.line};
-  *index = (int)((entry *)found->data - n->entries);
+  if (found->data == next) n->entries[n->count++] = (Entry){.name = name.text, .line = name.line};
+  *index = (int)((Entry *)found->data - n->entries);
   return STARSOLVE_OK;
 }
 
 typedef struct {
   int job, machine; /* job is -1 in a row that holds a total */
   double step;
-} operation_row;
+} OperationRow;
 
 typedef struct {
-  const frame *frame;
-  const long_columns *columns;
-  numbering jobs, machines;
-  operation_row *rows;
-} listing;
+  const Frame *frame;
+  const LongColumns *columns;
+  Numbering jobs, machines;
+  OperationRow *rows;
+} Listing;
 
-static starsolve_code number_rows(const reader *r, listing *l) {
-  const frame *f = l->frame;
-  cell job = {.text = ""};
+static starsolve_code number_rows(const Reader *r, Listing *l) {
+  const Frame *f = l->frame;
+  Cell job = {.text = ""};
   for (int row = f->first; row < f->end; row++) {
-    operation_row *o = &l->rows[row - f->first];
-    cell own = grid_at(f->grid, row, l->columns->job);
-    cell machine = grid_at(f->grid, row, l->columns->machine);
-    *o = (operation_row){.job = -1, .step = row};
+    OperationRow *o = &l->rows[row - f->first];
+    Cell own = grid_at(f->grid, row, l->columns->job);
+    Cell machine = grid_at(f->grid, row, l->columns->machine);
+    *o = (OperationRow){.job = -1, .step = row};
     if ((!*own.text || !*machine.text) && is_heading(grid_at(f->grid, row, f->first_column).text, TERM_TOTAL)) continue;
     if (*own.text) job = own; /* a merged cell names its job only once */
     if (!*job.text || !*machine.text) return REFUSE(r, own.line, "this row names no %s", *job.text ? "machine" : "job");
@@ -94,7 +94,7 @@ static starsolve_code number_rows(const reader *r, listing *l) {
     TRY(look_up(r, &l->machines, machine, &o->machine));
     TRY(check_size(r, own.line, l->jobs.count, l->machines.count));
     if (l->columns->step < 0) continue;
-    number step;
+    Number step;
     if (!number_parse_any(grid_at(f->grid, row, l->columns->step).text, &step))
       return REFUSE(r, own.line, "this row has no number under '%s'", column_name(f, l->columns->step));
     o->step = number_value(step);
@@ -103,13 +103,13 @@ static starsolve_code number_rows(const reader *r, listing *l) {
 }
 
 /* The route is the first job's. Gives each machine's place on it. */
-static void find_route(const listing *l, const double *steps, int *places) {
+static void find_route(const Listing *l, const double *steps, int *places) {
   for (int machine = 0; machine < l->machines.count; machine++)
     for (int other = 0; other < l->machines.count; other++)
       places[machine] += steps[other] < steps[machine] || (steps[other] == steps[machine] && other < machine);
 }
 
-static starsolve_code check_one_route(const reader *r, const listing *l, const draft *d, const double *steps,
+static starsolve_code check_one_route(const Reader *r, const Listing *l, const Draft *d, const double *steps,
                                       const int *places) {
   int machines = l->machines.count;
   int route[STARSOLVE_MAX_MACHINES];
@@ -130,11 +130,11 @@ static starsolve_code check_one_route(const reader *r, const listing *l, const d
 }
 
 /* A machine that only one job visits is more likely misspelt. Other gaps are refused later, by name. */
-static starsolve_code check_spelling(const reader *r, const draft *d) {
+static starsolve_code check_spelling(const Reader *r, const Draft *d) {
   for (int machine = 0; d->jobs.count > 2 && machine < d->machines.count; machine++) {
     int visits = 0;
     for (int job = 0; job < d->jobs.count; job++) visits += draft_cell(d, job, machine)->text != NULL;
-    const entry *e = &d->machines.entries[machine];
+    const Entry *e = &d->machines.entries[machine];
     if (visits == 1)
       return REFUSE(r, e->line,
                     "only one job visits machine '%s'; check its spelling, or give the others a time of 0 there",
@@ -143,14 +143,14 @@ static starsolve_code check_spelling(const reader *r, const draft *d) {
   return STARSOLVE_OK;
 }
 
-static starsolve_code fill_draft(reader *r, const listing *l, draft *d) {
-  const frame *f = l->frame;
+static starsolve_code fill_draft(Reader *r, const Listing *l, Draft *d) {
+  const Frame *f = l->frame;
   int machines = l->machines.count;
   int rows = f->end - f->first;
   TRY(draft_allocate(r, d, l->jobs.count, machines));
   double *steps = arena_allocate(&r->scratch, l->jobs.count * machines, sizeof *steps);
   if (!steps) return OUT_OF_MEMORY(r->error);
-  for (const operation_row *o = l->rows; o < l->rows + rows; o++)
+  for (const OperationRow *o = l->rows; o < l->rows + rows; o++)
     if (o->job >= 0) steps[o->job * machines + o->machine] = o->step;
   int places[STARSOLVE_MAX_MACHINES] = {0};
   find_route(l, steps, places);
@@ -162,10 +162,10 @@ static starsolve_code fill_draft(reader *r, const listing *l, draft *d) {
   }
   int missing = l->jobs.count * machines;
   for (int row = 0; row < rows; row++) {
-    const operation_row *o = &l->rows[row];
+    const OperationRow *o = &l->rows[row];
     if (o->job < 0) continue;
-    cell *c = draft_cell(d, o->job, places[o->machine]);
-    cell time = grid_at(f->grid, f->first + row, l->columns->time);
+    Cell *c = draft_cell(d, o->job, places[o->machine]);
+    Cell time = grid_at(f->grid, f->first + row, l->columns->time);
     if (c->text)
       return REFUSE(r, time.line, "job '%s' already has a time on machine '%s'; in a flow shop it visits each once",
                     l->jobs.entries[o->job].name, l->machines.entries[o->machine].name);
@@ -178,7 +178,7 @@ static starsolve_code fill_draft(reader *r, const listing *l, draft *d) {
 }
 
 /* Refuses a column of units that differ, and names the columns that play no part. */
-static starsolve_code describe(const reader *r, const frame *f, const long_columns *c, draft *d) {
+static starsolve_code describe(const Reader *r, const Frame *f, const LongColumns *c, Draft *d) {
   append(d->layout, sizeof d->layout, "long table with a row for each operation");
   const char *lead = "; ignored";
   for (int column = 0; column < f->grid->width; column++) {
@@ -196,10 +196,10 @@ static starsolve_code describe(const reader *r, const frame *f, const long_colum
   return STARSOLVE_OK;
 }
 
-starsolve_code draft_long(reader *r, const frame *f, const long_columns *columns, draft *d) {
+starsolve_code draft_long(Reader *r, const Frame *f, const LongColumns *columns, Draft *d) {
   TRY(describe(r, f, columns, d));
-  listing *l = arena_allocate(&r->scratch, 1, sizeof *l);
-  operation_row *rows = arena_allocate(&r->scratch, f->end - f->first, sizeof *rows);
+  Listing *l = arena_allocate(&r->scratch, 1, sizeof *l);
+  OperationRow *rows = arena_allocate(&r->scratch, f->end - f->first, sizeof *rows);
   if (!l || !rows) return OUT_OF_MEMORY(r->error);
   l->frame = f;
   l->columns = columns;

@@ -11,12 +11,12 @@ enum { MAX_EXPONENT = 9999 };
 
 typedef struct {
   const char *next;
-  number value;
+  Number value;
   int dropped;
   bool round_up;
-} scanner;
+} Scanner;
 
-static int scan_digits(scanner *s, bool fraction) {
+static int scan_digits(Scanner *s, bool fraction) {
   int count = 0;
   for (; isdigit((unsigned char)*s->next); s->next++, count++) {
     if (s->value.digits < FULL_PRECISION) {
@@ -30,7 +30,7 @@ static int scan_digits(scanner *s, bool fraction) {
   return count;
 }
 
-static bool scan_thousands(scanner *s, char separator) {
+static bool scan_thousands(Scanner *s, char separator) {
   while (*s->next == separator) {
     s->next++;
     if (scan_digits(s, false) != 3) return false;
@@ -38,7 +38,7 @@ static bool scan_thousands(scanner *s, char separator) {
   return true;
 }
 
-static bool scan_clock(scanner *s) {
+static bool scan_clock(Scanner *s) {
   for (s->value.clock_fields = 1; *s->next == ':'; s->next += 3) {
     const char *field = s->next + 1;
     if (++s->value.clock_fields > 3 || field[0] < '0' || field[0] > '5' || !isdigit((unsigned char)field[1]))
@@ -48,7 +48,7 @@ static bool scan_clock(scanner *s) {
   return true;
 }
 
-static bool scan_exponent(scanner *s) {
+static bool scan_exponent(Scanner *s) {
   const char *first = s->next + 1 + (s->next[1] == '+' || s->next[1] == '-');
   if (!isdigit((unsigned char)*first)) return false;
   char *end = NULL;
@@ -59,8 +59,8 @@ static bool scan_exponent(scanner *s) {
   return true;
 }
 
-bool number_parse(const char *text, char mark, number *value) {
-  scanner s = {.next = text + (*text == '-' || *text == '+')};
+bool number_parse(const char *text, char mark, Number *value) {
+  Scanner s = {.next = text + (*text == '-' || *text == '+')};
   bool leading_zero = *s.next == '0';
   int digits = scan_digits(&s, false);
   if (digits && *s.next == ':') {
@@ -86,13 +86,13 @@ bool number_parse(const char *text, char mark, number *value) {
   return true;
 }
 
-bool number_parse_any(const char *text, number *value) {
+bool number_parse_any(const char *text, Number *value) {
   return number_parse(text, '.', value) || number_parse(text, ',', value);
 }
 
-double number_value(number value) { return (value.negative ? -1 : 1) * (double)value.digits * pow(10, value.exponent); }
+double number_value(Number value) { return (value.negative ? -1 : 1) * (double)value.digits * pow(10, value.exponent); }
 
-int64_t number_ticks(number value, int decimals, int64_t step, rounding direction) {
+int64_t number_ticks(Number value, int decimals, int64_t step, Rounding direction) {
   int64_t top = value.digits;
   int64_t bottom = step;
   int shift = value.exponent + decimals;

@@ -18,7 +18,7 @@ static int find_name(const starsolve_instance *instance, const char *name, const
 }
 
 /* Names win when every item is one. Numbers count from 1, or from 0 if one of them is 0. */
-static starsolve_code resolve(const reader *r, const starsolve_instance *instance, const cell *items, int count,
+static starsolve_code resolve(const Reader *r, const starsolve_instance *instance, const Cell *items, int count,
                               bool may_be_names, int *order) {
   int jobs = instance->shop.jobs;
   if (count != jobs) return REFUSE(r, 0, "the order lists %d jobs, and %s has %d", count, instance->name, jobs);
@@ -42,7 +42,7 @@ static starsolve_code resolve(const reader *r, const starsolve_instance *instanc
   return STARSOLVE_OK;
 }
 
-static starsolve_code split_json(reader *r, const char *text, grid *g, bool *may_be_names) {
+static starsolve_code split_json(Reader *r, const char *text, Grid *g, bool *may_be_names) {
   json_t *root = NULL;
   TRY(load_json(r, text, &root));
   const json_t *list = json_is_object(root) ? json_object_get(root, "order") : root;
@@ -55,7 +55,7 @@ static starsolve_code split_json(reader *r, const char *text, grid *g, bool *may
 }
 
 /* Keeps the filled cells, or of a schedule the job at each new position. */
-static int gather(grid *g) {
+static int gather(Grid *g) {
   int count = 0;
   if (g->row_count && strcmp(grid_at(g, 0, 0).text, "position") == 0 && strcmp(grid_at(g, 0, 1).text, "job") == 0) {
     const char *position = "";
@@ -71,7 +71,7 @@ static int gather(grid *g) {
   return count;
 }
 
-static starsolve_code read_order(reader *r, const starsolve_instance *instance, grid *g, int *order) {
+static starsolve_code read_order(Reader *r, const starsolve_instance *instance, Grid *g, int *order) {
   const char *bytes = r->path;
   size_t size = strlen(bytes);
   bool is_list = strpbrk(bytes, ",; \n") || instance->shop.jobs == 1;
@@ -99,8 +99,8 @@ static starsolve_code read_order(reader *r, const starsolve_instance *instance, 
 
 starsolve_code starsolve_flowshop_read_order(const starsolve_instance *instance, const char *source, int *order,
                                              starsolve_error *error) {
-  reader r = {.path = source, .error = error};
-  grid g = {0};
+  Reader r = {.path = source, .error = error};
+  Grid g = {0};
   starsolve_code code = read_order(&r, instance, &g, order);
   grid_free(&g);
   arena_free(&r.scratch);

@@ -5,8 +5,8 @@
 
 enum { CHUNK_BYTES = 1 << 16, MAX_TEXT_BYTES = 1024 };
 
-starsolve_code package_open(reader *r, const void *bytes, size_t size, package *p) {
-  *p = (package){.reader = r, .budget = STARSOLVE_MAX_UNZIPPED_BYTES};
+starsolve_code package_open(Reader *r, const void *bytes, size_t size, Package *p) {
+  *p = (Package){.reader = r, .budget = STARSOLVE_MAX_UNZIPPED_BYTES};
   zip_error_t problem;
   zip_error_init(&problem);
   zip_source_t *source = zip_source_buffer_create(bytes, size, 0, &problem);
@@ -20,9 +20,9 @@ starsolve_code package_open(reader *r, const void *bytes, size_t size, package *
   return code;
 }
 
-void package_close(package *p) { zip_discard(p->archive); }
+void package_close(Package *p) { zip_discard(p->archive); }
 
-bool package_has(const package *p, const char *part) { return zip_name_locate(p->archive, part, ZIP_FL_NOCASE) >= 0; }
+bool package_has(const Package *p, const char *part) { return zip_name_locate(p->archive, part, ZIP_FL_NOCASE) >= 0; }
 
 static const char *local_name(const char *name) {
   const char *colon = strrchr(name, ':');
@@ -36,36 +36,36 @@ const char *attribute(const char **attributes, const char *name) {
 }
 
 typedef struct {
-  part_handlers handlers;
+  PartHandlers handlers;
   void *user;
   starsolve_code code;
   char text[MAX_TEXT_BYTES];
-} parse;
+} Parse;
 
 static void XMLCALL on_start(void *data, const char *element, const char **attributes) {
-  parse *state = data;
+  Parse *state = data;
   *state->text = '\0';
   if (!state->code && state->handlers.start)
     state->code = state->handlers.start(state->user, local_name(element), attributes);
 }
 
 static void XMLCALL on_end(void *data, const char *element) {
-  parse *state = data;
+  Parse *state = data;
   if (!state->code && state->handlers.end)
     state->code = state->handlers.end(state->user, local_name(element), state->text);
   *state->text = '\0';
 }
 
 static void XMLCALL on_text(void *data, const char *text, int length) {
-  parse *state = data;
+  Parse *state = data;
   append(state->text, sizeof state->text, "%.*s", length, text);
 }
 
-static starsolve_code refuse_size(const package *p) {
+static starsolve_code refuse_size(const Package *p) {
   return REFUSE(p->reader, 0, "unzipped, the workbook is over the limit of %d MiB", STARSOLVE_MAX_UNZIPPED_BYTES >> 20);
 }
 
-static starsolve_code feed(package *p, const char *part, zip_file_t *file, XML_Parser parser, const parse *state) {
+static starsolve_code feed(Package *p, const char *part, zip_file_t *file, XML_Parser parser, const Parse *state) {
   for (zip_int64_t count = 1; count > 0;) {
     char chunk[CHUNK_BYTES];
     count = zip_fread(file, chunk, sizeof chunk);
@@ -80,13 +80,13 @@ static starsolve_code feed(package *p, const char *part, zip_file_t *file, XML_P
   return STARSOLVE_OK;
 }
 
-starsolve_code package_parse(package *p, const char *part, part_handlers handlers, void *user) {
+starsolve_code package_parse(Package *p, const char *part, PartHandlers handlers, void *user) {
   zip_stat_t status;
   if (zip_stat(p->archive, part, ZIP_FL_NOCASE, &status) == 0 && status.size > (zip_uint64_t)p->budget)
     return refuse_size(p);
   zip_file_t *file = zip_fopen(p->archive, part, ZIP_FL_NOCASE);
   if (!file) return REFUSE(p->reader, 0, "the workbook is damaged: %s: %s", part, zip_strerror(p->archive));
-  parse state = {.handlers = handlers, .user = user};
+  Parse state = {.handlers = handlers, .user = user};
   XML_Parser parser = XML_ParserCreate(NULL);
   starsolve_code code = STARSOLVE_OK;
   if (parser) {

@@ -15,7 +15,7 @@ static const struct {
 } dialects[] = {{'\t', "TSV"}, {';', "CSV with semicolons"}, {',', "CSV"}};
 
 /* The numbers in rows of at least `width` cells, of which at most `words` are no numbers. */
-static int count_numbers(const grid *g, int width, int words) {
+static int count_numbers(const Grid *g, int width, int words) {
   int count = 0;
   for (int i = 0; i < g->row_count && g->rows[i].line <= SAMPLE_LINES; i++)
     if (g->rows[i].width >= width && g->rows[i].filled - g->rows[i].numbers <= words) count += g->rows[i].numbers;
@@ -23,13 +23,13 @@ static int count_numbers(const grid *g, int width, int words) {
 }
 
 /* The right separator is the one that leaves most numbers standing alone. Gives -1 for blanks. */
-static starsolve_code find_dialect(reader *r, const char *text, const grid *words, int *dialect) {
+static starsolve_code find_dialect(Reader *r, const char *text, const Grid *words, int *dialect) {
   size_t size = 0;
   for (int line = 0; line < SAMPLE_LINES && text[size]; size++) line += text[size] == '\n';
   int most = 0;
   *dialect = -1;
   for (int i = 0; i < COUNT_OF(dialects); i++) {
-    grid sample = {0};
+    Grid sample = {0};
     starsolve_code code = split_fields(r, text, size, dialects[i].separator, &sample);
     int numbers = count_numbers(&sample, 2, sample.width);
     grid_free(&sample);
@@ -43,7 +43,7 @@ static starsolve_code find_dialect(reader *r, const char *text, const grid *word
   return STARSOLVE_OK;
 }
 
-static starsolve_code read_grids(reader *r, const char *text, grid *g) {
+static starsolve_code read_grids(Reader *r, const char *text, Grid *g) {
   TRY(split_words(r, text, g));
   if (words_have_size_line(g)) return read_benchmarks(r, g);
   int dialect = -1;
@@ -59,7 +59,7 @@ static starsolve_code read_grids(reader *r, const char *text, grid *g) {
   return read_table(r, g, NULL);
 }
 
-static starsolve_code read_bytes(reader *r, const char *bytes, size_t size) {
+static starsolve_code read_bytes(Reader *r, const char *bytes, size_t size) {
   TRY(check_bytes(r, size));
   if (size >= 4 && memcmp(bytes, "PK\3\4", 4) == 0) return read_workbook(r, bytes, size);
   if (size >= 4 && memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0)
@@ -72,20 +72,20 @@ static starsolve_code read_bytes(reader *r, const char *bytes, size_t size) {
   /* A title or a column's name may start with a bracket too. */
   bool array = *start == '[' && !isalpha((unsigned char)start[1]);
   if (*start == '{' || array || (extension && strcasecmp(extension, ".json") == 0)) return read_json(r, text);
-  grid g = {0};
+  Grid g = {0};
   starsolve_code code = read_grids(r, text, &g);
   grid_free(&g);
   return code;
 }
 
 /* The file's name without folder and extension, as valid text. */
-static char *file_stem(const reader *r, arena **memory) {
+static char *file_stem(const Reader *r, Arena **memory) {
   char *stem = arena_print(memory, "%s", basename(r->path));
   if (!stem) return NULL;
   char *dot = strrchr(stem, '.');
   if (dot && dot > stem) *dot = '\0';
   starsolve_error ignored;
-  reader check = {.path = r->path, .error = &ignored};
+  Reader check = {.path = r->path, .error = &ignored};
   char *text = NULL;
   if (decode_text(&check, stem, strlen(stem), &text))
     for (char *byte = stem; *byte; byte++)
@@ -95,7 +95,7 @@ static char *file_stem(const reader *r, arena **memory) {
   return stem;
 }
 
-static starsolve_code name_instances(reader *r) {
+static starsolve_code name_instances(Reader *r) {
   starsolve_instances *list = r->list;
   r->part = NULL;
   if (!list->count && r->options.instance)
@@ -113,15 +113,15 @@ static starsolve_code name_instances(reader *r) {
   return STARSOLVE_OK;
 }
 
-static reader reader_start(const char *path, const starsolve_read_options *options, starsolve_instances *list,
+static Reader reader_start(const char *path, const starsolve_read_options *options, starsolve_instances *list,
                            starsolve_error *error) {
   *list = (starsolve_instances){0};
-  reader r = {.path = path, .list = list, .error = error};
+  Reader r = {.path = path, .list = list, .error = error};
   if (options) r.options = *options;
   return r;
 }
 
-static starsolve_code reader_end(reader *r, starsolve_code code) {
+static starsolve_code reader_end(Reader *r, starsolve_code code) {
   if (!code) code = name_instances(r);
   arena_free(&r->scratch);
   if (code) starsolve_instances_free(r->list);
@@ -129,7 +129,7 @@ static starsolve_code reader_end(reader *r, starsolve_code code) {
 }
 
 /* Goes through text, so that the options that choose jobs and machines apply as they do to a file. */
-static starsolve_code read_taillard(reader *r, const starsolve_recipe *recipe) {
+static starsolve_code read_taillard(Reader *r, const starsolve_recipe *recipe) {
   char *text = NULL;
   size_t size = 0;
   FILE *file = open_memstream(&text, &size);
@@ -146,7 +146,7 @@ static starsolve_code read_taillard(reader *r, const starsolve_recipe *recipe) {
 
 starsolve_code starsolve_flowshop_read(const char *source, const starsolve_read_options *options,
                                        starsolve_instances *list, starsolve_error *error) {
-  reader r = reader_start(source, options, list, error);
+  Reader r = reader_start(source, options, list, error);
   starsolve_recipe recipe;
   if (starsolve_taillard_recipe(source, &recipe)) return reader_end(&r, read_taillard(&r, &recipe));
   if (strncasecmp(source, "ta", 2) == 0 && whole_number(source + 2) >= 0 && access(source, F_OK) != 0)
@@ -160,7 +160,7 @@ starsolve_code starsolve_flowshop_read(const char *source, const starsolve_read_
 starsolve_code starsolve_flowshop_parse(const char *name, const void *bytes, size_t size,
                                         const starsolve_read_options *options, starsolve_instances *list,
                                         starsolve_error *error) {
-  reader r = reader_start(name, options, list, error);
+  Reader r = reader_start(name, options, list, error);
   return reader_end(&r, read_bytes(&r, bytes, size));
 }
 

@@ -5,16 +5,16 @@
 #include "flowshop/io/reader.h"
 
 typedef struct {
-  reader *reader;
-  const cell *cells;
+  Reader *reader;
+  const Cell *cells;
   starsolve_instance *instance;
   int count;
-  number *values;
-} matrix;
+  Number *values;
+} Matrix;
 
-static starsolve_code refuse_cell(const matrix *m, int index, const char *cause) {
+static starsolve_code refuse_cell(const Matrix *m, int index, const char *cause) {
   const starsolve_instance *instance = m->instance;
-  const cell *c = &m->cells[index];
+  const Cell *c = &m->cells[index];
   const char *job = instance->job_names[index / instance->shop.machines];
   const char *machine = instance->machine_names[index % instance->shop.machines];
   if (!c->text || !*c->text)
@@ -26,15 +26,15 @@ static starsolve_code refuse_cell(const matrix *m, int index, const char *cause)
 }
 
 /* One time that makes sense with only one decimal mark, such as 3,5 or 1,234.5, settles the mark for all. */
-static starsolve_code find_mark(const matrix *m, char *mark) {
+static starsolve_code find_mark(const Matrix *m, char *mark) {
   starsolve_decimal asked = m->reader->options.decimal;
   *mark = asked == STARSOLVE_DECIMAL_COMMA ? ',' : '.';
   if (asked) return STARSOLVE_OK;
   int ambiguous = -1;
   for (int i = 0; i < m->count; i++) {
-    const cell *c = &m->cells[i];
+    const Cell *c = &m->cells[i];
     if (!c->numeric || c->typed || !strpbrk(c->text, ".,")) continue;
-    number value;
+    Number value;
     bool comma = number_parse(c->text, ',', &value);
     if (comma != number_parse(c->text, '.', &value)) {
       *mark = comma ? ',' : '.';
@@ -47,13 +47,13 @@ static starsolve_code find_mark(const matrix *m, char *mark) {
                      "could have decimals or thousands; name the decimal mark with --decimal point or --decimal comma");
 }
 
-static starsolve_code parse_times(const matrix *m, starsolve_units *units) {
+static starsolve_code parse_times(const Matrix *m, starsolve_units *units) {
   char mark = '.';
   TRY(find_mark(m, &mark));
   bool first = true;
   for (int i = 0; i < m->count; i++) {
-    const cell *c = &m->cells[i];
-    number *value = &m->values[i];
+    const Cell *c = &m->cells[i];
+    Number *value = &m->values[i];
     if (!c->numeric) return refuse_cell(m, i, "is not a number or h:mm:ss");
     if (!(c->typed ? number_parse_any(c->text, value) : number_parse(c->text, mark, value)))
       return refuse_cell(m, i,
@@ -74,8 +74,8 @@ static starsolve_code parse_times(const matrix *m, starsolve_units *units) {
   return STARSOLVE_OK;
 }
 
-static starsolve_code round_units(const reader *r, starsolve_units *units) {
-  number step;
+static starsolve_code round_units(const Reader *r, starsolve_units *units) {
+  Number step;
   bool valid = number_parse(r->options.round_to, '.', &step) && step.digits && !step.negative &&
                -step.exponent <= STARSOLVE_MAX_DECIMALS &&
                (!step.clock_fields || step.clock_fields == units->clock_fields);
@@ -89,7 +89,7 @@ static starsolve_code round_units(const reader *r, starsolve_units *units) {
 }
 
 /* The largest tick that is exact keeps the solver's numbers small, and so its vector lanes narrow. */
-static int64_t common_step(const matrix *m, int decimals) {
+static int64_t common_step(const Matrix *m, int decimals) {
   int64_t step = 0;
   for (int i = 0; i < m->count; i++) {
     for (int64_t other = number_ticks(m->values[i], decimals, 1, ROUND_UP); other;) {
@@ -101,8 +101,8 @@ static int64_t common_step(const matrix *m, int decimals) {
   return step && step <= INT32_MAX ? step : 1;
 }
 
-starsolve_code scale_times(reader *r, const cell *cells, starsolve_instance *instance) {
-  matrix m = {r, cells, instance, instance->shop.jobs * instance->shop.machines, NULL};
+starsolve_code scale_times(Reader *r, const Cell *cells, starsolve_instance *instance) {
+  Matrix m = {r, cells, instance, instance->shop.jobs * instance->shop.machines, NULL};
   m.values = arena_allocate(&r->scratch, m.count, sizeof *m.values);
   uint32_t *times = arena_allocate(&r->list->memory, m.count, sizeof *times);
   if (!m.values || !times) return OUT_OF_MEMORY(r->error);

@@ -6,11 +6,11 @@
 #include <string.h>
 
 /* Walks back from the last operation through whichever predecessor held it up. */
-static void mark_critical_path(const starsolve_flowshop *shop, operation *operations) {
+static void mark_critical_path(const starsolve_flowshop *shop, Operation *operations) {
   int position = shop->jobs - 1;
   int machine = shop->machines - 1;
   while (machine >= 0) {
-    operation *current = &operations[position * shop->machines + machine];
+    Operation *current = &operations[position * shop->machines + machine];
     current->critical = true;
     if (position > 0 && current[-shop->machines].end == current->start)
       position--;
@@ -19,12 +19,12 @@ static void mark_critical_path(const starsolve_flowshop *shop, operation *operat
   }
 }
 
-starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *order, operation **operations,
+starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *order, Operation **operations,
                                    starsolve_error *error) {
   TRY(starsolve_flowshop_validate(shop, error));
   size_t count = (size_t)shop->jobs * (size_t)shop->machines;
   int64_t *ends = calloc(count, sizeof *ends);
-  operation *list = calloc(count, sizeof *list);
+  Operation *list = calloc(count, sizeof *list);
   int64_t makespan = 0;
   starsolve_code code = STARSOLVE_FAILED;
   if (ends && list)
@@ -34,7 +34,7 @@ starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *or
   for (int position = 0; !code && position < shop->jobs; position++) {
     for (int machine = 0; machine < shop->machines; machine++) {
       int index = order[position] * shop->machines + machine;
-      list[position * shop->machines + machine] = (operation){ends[index] - shop->times[index], ends[index], false};
+      list[position * shop->machines + machine] = (Operation){ends[index] - shop->times[index], ends[index], false};
     }
   }
   free(ends);
@@ -59,10 +59,10 @@ static starsolve_code put_name(FILE *file, const char *name, starsolve_error *er
 }
 
 static starsolve_code put_rows(FILE *file, const starsolve_instance *instance, const int *order,
-                               const operation *operations, starsolve_error *error) {
+                               const Operation *operations, starsolve_error *error) {
   int machines = instance->shop.machines;
   for (int i = 0; i < instance->shop.jobs * machines; i++) {
-    const operation *o = &operations[i];
+    const Operation *o = &operations[i];
     put(file, "%d,", i / machines + 1);
     TRY(put_name(file, instance->job_names[order[i / machines]], error));
     TRY(put_name(file, instance->machine_names[i % machines], error));
@@ -82,7 +82,7 @@ static bool all_ascii(const char *const *names, int count) {
 
 starsolve_code starsolve_flowshop_write_schedule(FILE *file, const starsolve_instance *instance, const int *order,
                                                  starsolve_error *error) {
-  operation *operations = NULL;
+  Operation *operations = NULL;
   TRY(schedule_operations(&instance->shop, order, &operations, error));
   /* Excel garbles accents without a byte-order mark, and scripts prefer none. */
   bool ascii = all_ascii(instance->job_names, instance->shop.jobs) &&

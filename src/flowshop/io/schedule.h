@@ -7,10 +7,10 @@
 typedef struct {
   int64_t start, end;
   bool critical; /* on the one critical path that is shown */
-} operation;
+} Operation;
 
 /* Gives operations[position * machines + machine], which the caller frees. */
-starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *order, operation **operations,
+starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *order, Operation **operations,
                                    starsolve_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "flowshop/io/reader.h"
 
-void reader_complain(const reader *r, int line, const char *format, ...) {
+void reader_complain(const Reader *r, int line, const char *format, ...) {
   char cause[sizeof r->error->message];
   va_list arguments;
   va_start(arguments, format);
@@ -20,12 +20,12 @@ void reader_complain(const reader *r, int line, const char *format, ...) {
   append(message, size, ": %s", cause);
 }
 
-starsolve_code check_bytes(const reader *r, size_t size) {
+starsolve_code check_bytes(const Reader *r, size_t size) {
   if (size <= STARSOLVE_MAX_FILE_BYTES) return STARSOLVE_OK;
   return REFUSE(r, 0, "the file is over the limit of %d MiB", STARSOLVE_MAX_FILE_BYTES >> 20);
 }
 
-static starsolve_code read_stream(reader *r, FILE *file, const char **bytes, size_t *size) {
+static starsolve_code read_stream(Reader *r, FILE *file, const char **bytes, size_t *size) {
   struct stat status;
   if (fstat(fileno(file), &status) != 0) return REFUSE(r, 0, "%s", strerror(errno));
   TRY(check_bytes(r, (size_t)status.st_size));
@@ -38,7 +38,7 @@ static starsolve_code read_stream(reader *r, FILE *file, const char **bytes, siz
   return check_bytes(r, *size);
 }
 
-starsolve_code load_bytes(reader *r, const char **bytes, size_t *size) {
+starsolve_code load_bytes(Reader *r, const char **bytes, size_t *size) {
   if (strcmp(r->path, "-") == 0) {
     r->path = "stdin";
     return read_stream(r, stdin, bytes, size);
@@ -63,7 +63,7 @@ static int unify_line_ends(char *text) {
   return line;
 }
 
-starsolve_code decode_text(reader *r, const char *bytes, size_t size, char **text) {
+starsolve_code decode_text(Reader *r, const char *bytes, size_t size, char **text) {
   const char *encoding = r->options.encoding ? r->options.encoding : "UTF-8";
   size_t room = 4 * size;
   char *start = arena_allocate(&r->scratch, 1, room + 1);

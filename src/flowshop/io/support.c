@@ -7,19 +7,19 @@
 #include <string.h>
 
 struct starsolve_arena {
-  arena *next;
+  Arena *next;
   max_align_t data[];
 };
 
-void *arena_allocate(arena **memory, int count, size_t size) {
-  arena *block = calloc(1, sizeof *block + (size_t)count * size);
+void *arena_allocate(Arena **memory, int count, size_t size) {
+  Arena *block = calloc(1, sizeof *block + (size_t)count * size);
   if (!block) return NULL;
   block->next = *memory;
   *memory = block;
   return block->data;
 }
 
-char *arena_print(arena **memory, const char *format, ...) {
+char *arena_print(Arena **memory, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   char *text = NULL;
@@ -32,9 +32,9 @@ char *arena_print(arena **memory, const char *format, ...) {
   return copy;
 }
 
-void arena_free(arena **memory) {
+void arena_free(Arena **memory) {
   while (*memory) {
-    arena *next = (*memory)->next;
+    Arena *next = (*memory)->next;
     free(*memory);
     *memory = next;
   }

@@ -16,10 +16,10 @@ enum { TAILLARD_MAX_TIME = 99 };
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Zeroed memory that is freed all at once. An empty arena is NULL. Both return NULL when memory runs out. */
-typedef struct starsolve_arena arena;
-void *arena_allocate(arena **memory, int count, size_t size);
-__attribute__((format(printf, 2, 3))) char *arena_print(arena **memory, const char *format, ...);
-void arena_free(arena **memory);
+typedef struct starsolve_arena Arena;
+void *arena_allocate(Arena **memory, int count, size_t size);
+__attribute__((format(printf, 2, 3))) char *arena_print(Arena **memory, const char *format, ...);
+void arena_free(Arena **memory);
 
 /* Makes room for one more item in a malloc'ed array. Returns the array, or NULL with the old one intact. */
 void *grow(void *array, int count, int *capacity, size_t size);

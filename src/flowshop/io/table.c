@@ -2,7 +2,7 @@
 #include "flowshop/io/table.h"
 
 /* The column that names the rows, or -1. Numbers can be names where the header says so. */
-static int find_labels(const frame *f) {
+static int find_labels(const Frame *f) {
   int text = -1;
   for (int column = f->grid->width - 1; column >= 0; column--) {
     bool words = f->kinds[column] == COLUMN_TEXT || (f->kinds[column] == COLUMN_MIXED && column == f->first_column);
@@ -16,7 +16,7 @@ static int find_labels(const frame *f) {
 }
 
 /* Each vote is +1 for a row for each job, -1 for a row for each machine, or 0. */
-static int vote(const axis *names, term if_rows_are_jobs) {
+static int vote(const Axis *names, Term if_rows_are_jobs) {
   int balance = 0;
   int count = 0;
   for (int i = 0; i < names->count; i++) {
@@ -29,7 +29,7 @@ static int vote(const axis *names, term if_rows_are_jobs) {
   return (3 * balance > count) - (3 * balance < -count);
 }
 
-static starsolve_code orient(const reader *r, const frame *f, int labels, const draft *d, bool *by_job) {
+static starsolve_code orient(const Reader *r, const Frame *f, int labels, const Draft *d, bool *by_job) {
   *by_job = r->options.rows != STARSOLVE_ROWS_MACHINES;
   if (r->options.rows) return STARSOLVE_OK;
   const char *corner = labels < 0 ? NULL : column_name(f, labels);
@@ -47,8 +47,8 @@ static starsolve_code orient(const reader *r, const frame *f, int labels, const 
                 jobs ? "the names disagree on" : "no size line or name says");
 }
 
-static entry column_entry(const frame *f, int column, int labels) {
-  entry e = {.name = column_name(f, column), .line = f->grid->rows[f->header < 0 ? f->first : f->header].line};
+static Entry column_entry(const Frame *f, int column, int labels) {
+  Entry e = {.name = column_name(f, column), .line = f->grid->rows[f->header < 0 ? f->first : f->header].line};
   bool expected = is_numbered(e.name, TERM_MACHINE) || is_numbered(e.name, TERM_JOB);
   e.skipped = column == labels || (f->kinds[column] <= COLUMN_TEXT && !expected);
   if (f->kinds[column] == COLUMN_MIXED && !expected) e.doubt = "has both text and numbers";
@@ -57,20 +57,20 @@ static entry column_entry(const frame *f, int column, int labels) {
   return e;
 }
 
-static starsolve_code draft_wide(reader *r, const frame *f, draft *d) {
-  const grid *g = f->grid;
+static starsolve_code draft_wide(Reader *r, const Frame *f, Draft *d) {
+  const Grid *g = f->grid;
   int labels = find_labels(f);
   int rows = f->end - f->first;
   TRY(draft_allocate(r, d, rows, g->width));
   for (int column = 0; column < g->width; column++) d->machines.entries[column] = column_entry(f, column, labels);
   for (int row = 0; row < rows; row++) {
     const char *name = labels < 0 ? "" : grid_at(g, f->first + row, labels).text;
-    d->jobs.entries[row] = (entry){.name = *name ? name : NULL, .line = g->rows[f->first + row].line};
+    d->jobs.entries[row] = (Entry){.name = *name ? name : NULL, .line = g->rows[f->first + row].line};
   }
   bool by_job = true;
   TRY(orient(r, f, labels, d, &by_job));
   if (!by_job) {
-    axis columns = d->machines;
+    Axis columns = d->machines;
     d->machines = d->jobs;
     d->jobs = columns;
   }
@@ -82,11 +82,11 @@ static starsolve_code draft_wide(reader *r, const frame *f, draft *d) {
   return STARSOLVE_OK;
 }
 
-starsolve_code read_table(reader *r, const grid *g, const char *name) {
-  frame f;
+starsolve_code read_table(Reader *r, const Grid *g, const char *name) {
+  Frame f;
   TRY(find_frame(r, g, &f));
-  draft d = {.name = name, .line = g->rows[f.header < 0 ? f.first : f.header].line};
-  long_columns columns;
+  Draft d = {.name = name, .line = g->rows[f.header < 0 ? f.first : f.header].line};
+  LongColumns columns;
   TRY(find_long_columns(&f, &columns) ? draft_long(r, &f, &columns, &d) : draft_wide(r, &f, &d));
   TRY(check_route(r, &d));
   return draft_finish(r, &d);

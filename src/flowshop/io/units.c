@@ -33,7 +33,7 @@ double starsolve_time_value(starsolve_units units, int64_t ticks) {
 }
 
 starsolve_code starsolve_parse_time(starsolve_units units, const char *text, int64_t *ticks, starsolve_error *error) {
-  number value;
+  Number value;
   /* A comma could be a decimal mark or separate thousands. */
   if (strchr(text, ',') || !number_parse(text, '.', &value) || value.negative)
     return BAD_INPUT(error, "'%s' is not a time such as 1278, 12.5 or 1:30:00", text);

@@ -85,7 +85,7 @@ bool is_heading(const char *name, unsigned wanted) {
   return (terms & wanted) && !(terms & ~(wanted | TERM_ID | TERM_FILLER | TERM_UNIT));
 }
 
-bool is_numbered(const char *name, term kind) {
+bool is_numbered(const char *name, Term kind) {
   char stem[WORD_SIZE];
   char mark[WORD_SIZE];
   if (!next_word(&name, stem) || !next_word(&name, mark)) return false;

@@ -16,7 +16,7 @@ typedef enum {
   TERM_FILLER = 1 << 8,
   TERM_DIGITS = 1 << 9,
   TERM_UNKNOWN = 1 << 10
-} term;
+} Term;
 
 /* Each function takes NULL as a name without words. */
 unsigned terms_in(const char *name);
@@ -24,7 +24,7 @@ unsigned first_term(const char *name);
 /* Whether `name` has a word of `wanted` and nothing else of substance: "Job ID" is a heading for TERM_JOB. */
 bool is_heading(const char *name, unsigned wanted);
 /* Whether `name` is like "J7" or "Order 7" for TERM_JOB, or "M2_Weld" or "Station B" for TERM_MACHINE. */
-bool is_numbered(const char *name, term kind);
+bool is_numbered(const char *name, Term kind);
 /* The unit of time that a name like "Cut (min)" gives, in one spelling; or NULL. */
 const char *unit_in(const char *name);
 /* Whether a text stands where a time should: "n/a", "#REF!", "5 min". */

@@ -11,51 +11,51 @@
 enum { MAX_COLUMNS = 16384, MAX_FORMATS = 1024, CELL_BYTES = 1024 };
 
 /* A spreadsheet keeps a time or a date as a count of days, and only the cell's style says so. */
-typedef enum { SHOWN_AS_NUMBER, SHOWN_AS_CLOCK, SHOWN_AS_DATE } shown_as;
+typedef enum { SHOWN_AS_NUMBER, SHOWN_AS_CLOCK, SHOWN_AS_DATE } ShownAs;
 
 typedef struct {
   const char *name, *id, *part;
   bool hidden;
-} sheet;
+} Sheet;
 
 typedef struct {
-  reader *reader;
-  package package;
-  sheet *sheets;
+  Reader *reader;
+  Package package;
+  Sheet *sheets;
   char **strings;
-  shown_as *styles;
+  ShownAs *styles;
   int sheet_count, string_count, style_count;
   int sheet_capacity, string_capacity, style_capacity;
   const char *strings_part, *styles_part;
-  shown_as formats[MAX_FORMATS];
+  ShownAs formats[MAX_FORMATS];
   bool in_cell_styles, in_phonetics;
 
-  grid *grid;
+  Grid *grid;
   int row, column, style;
   char type[16];
   char text[CELL_BYTES];
-} workbook;
+} Workbook;
 
 static bool same(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
 static starsolve_code start_workbook(void *user, const char *element, const char **attributes) {
-  workbook *w = user;
+  Workbook *w = user;
   if (!same(element, "sheet")) return STARSOLVE_OK;
   if (w->sheet_count == STARSOLVE_MAX_INSTANCES)
     return REFUSE(w->reader, 0, "the workbook is over the limit of %d sheets", STARSOLVE_MAX_INSTANCES);
-  sheet *sheets = grow(w->sheets, w->sheet_count, &w->sheet_capacity, sizeof *sheets);
+  Sheet *sheets = grow(w->sheets, w->sheet_count, &w->sheet_capacity, sizeof *sheets);
   if (sheets) w->sheets = sheets;
   char *name = arena_print(&w->reader->scratch, "%s", attribute(attributes, "name"));
   const char *id = arena_print(&w->reader->scratch, "%s", attribute(attributes, "id"));
   if (!sheets || !name || !id) return OUT_OF_MEMORY(w->reader->error);
   tidy_text(name);
   sheets[w->sheet_count++] =
-      (sheet){.name = name, .id = id, .hidden = strcasestr(attribute(attributes, "state"), "hidden") != NULL};
+      (Sheet){.name = name, .id = id, .hidden = strcasestr(attribute(attributes, "state"), "hidden") != NULL};
   return STARSOLVE_OK;
 }
 
 static starsolve_code start_relationship(void *user, const char *element, const char **attributes) {
-  workbook *w = user;
+  Workbook *w = user;
   const char *type = strrchr(attribute(attributes, "Type"), '/');
   if (!same(element, "Relationship") || !type) return STARSOLVE_OK;
   const char *target = attribute(attributes, "Target");
@@ -69,7 +69,7 @@ static starsolve_code start_relationship(void *user, const char *element, const 
 }
 
 /* Quoted and escaped text, and brackets such as [Red], say nothing of the value; [h], [m] and [s] do. */
-static shown_as classify_format(const char *code) {
+static ShownAs classify_format(const char *code) {
   bool clock = false;
   for (; *code && *code != ';'; code++) {
     char letter = (char)tolower((unsigned char)*code);
@@ -86,10 +86,10 @@ static shown_as classify_format(const char *code) {
   return clock ? SHOWN_AS_CLOCK : SHOWN_AS_NUMBER;
 }
 
-static void set_builtin_formats(shown_as *formats) {
+static void set_builtin_formats(ShownAs *formats) {
   static const struct {
     int first, last;
-    shown_as shown;
+    ShownAs shown;
   } builtin[] = {{14, 17, SHOWN_AS_DATE},  {18, 21, SHOWN_AS_CLOCK}, {22, 22, SHOWN_AS_DATE}, {27, 31, SHOWN_AS_DATE},
                  {32, 33, SHOWN_AS_CLOCK}, {45, 47, SHOWN_AS_CLOCK}, {50, 58, SHOWN_AS_DATE}};
   for (int i = 0; i < COUNT_OF(builtin); i++)
@@ -97,7 +97,7 @@ static void set_builtin_formats(shown_as *formats) {
 }
 
 static starsolve_code start_style(void *user, const char *element, const char **attributes) {
-  workbook *w = user;
+  Workbook *w = user;
   int id = whole_number(attribute(attributes, "numFmtId"));
   bool known = id >= 0 && id < MAX_FORMATS;
   if (same(element, "cellXfs")) w->in_cell_styles = true;
@@ -105,7 +105,7 @@ static starsolve_code start_style(void *user, const char *element, const char **
   if (same(element, "numFmt") && known && !w->in_cell_styles)
     w->formats[id] = classify_format(attribute(attributes, "formatCode"));
   if (!same(element, "xf") || !w->in_cell_styles) return STARSOLVE_OK;
-  shown_as *styles = grow(w->styles, w->style_count, &w->style_capacity, sizeof *styles);
+  ShownAs *styles = grow(w->styles, w->style_count, &w->style_capacity, sizeof *styles);
   if (!styles) return OUT_OF_MEMORY(w->reader->error);
   w->styles = styles;
   styles[w->style_count++] = known ? w->formats[id] : SHOWN_AS_NUMBER;
@@ -113,7 +113,7 @@ static starsolve_code start_style(void *user, const char *element, const char **
 }
 
 /* "BC12" is column 54. Without a reference, a cell follows the last. */
-static starsolve_code start_cell(workbook *w, const char **attributes) {
+static starsolve_code start_cell(Workbook *w, const char **attributes) {
   int column = 0;
   for (const char *letter = attribute(attributes, "r"); isupper((unsigned char)*letter) && column <= MAX_COLUMNS;
        letter++)
@@ -128,7 +128,7 @@ static starsolve_code start_cell(workbook *w, const char **attributes) {
 }
 
 static starsolve_code start_content(void *user, const char *element, const char **attributes) {
-  workbook *w = user;
+  Workbook *w = user;
   if (same(element, "rPh")) w->in_phonetics = true;
   if (same(element, "c") || same(element, "si")) *w->text = '\0';
   if (same(element, "c")) return start_cell(w, attributes);
@@ -141,9 +141,9 @@ static starsolve_code start_content(void *user, const char *element, const char 
 }
 
 /* Fifteen digits are what a spreadsheet shows, and a clock keeps milliseconds. */
-static char *show_number(const workbook *w, number value) {
-  arena **memory = &w->reader->scratch;
-  shown_as shown = w->style >= 0 && w->style < w->style_count ? w->styles[w->style] : SHOWN_AS_NUMBER;
+static char *show_number(const Workbook *w, Number value) {
+  Arena **memory = &w->reader->scratch;
+  ShownAs shown = w->style >= 0 && w->style < w->style_count ? w->styles[w->style] : SHOWN_AS_NUMBER;
   double days = number_value(value);
   if (shown == SHOWN_AS_DATE) return arena_print(memory, "(a date)");
   if (shown == SHOWN_AS_NUMBER || !(days >= 0 && days < 1e6)) return arena_print(memory, "%.15g", days);
@@ -151,9 +151,9 @@ static char *show_number(const workbook *w, number value) {
   return arena_print(memory, "%s", starsolve_format_time(milliseconds, llround(days * 86400e3)).text);
 }
 
-static starsolve_code end_cell(workbook *w) {
+static starsolve_code end_cell(Workbook *w) {
   if (!*w->text) return STARSOLVE_OK;
-  number value;
+  Number value;
   bool typed = (!*w->type || same(w->type, "n")) && number_parse(w->text, '.', &value);
   char *text = NULL;
   if (same(w->type, "s")) {
@@ -171,7 +171,7 @@ static starsolve_code end_cell(workbook *w) {
   return grid_add(w->reader, w->grid, w->row, w->column, text, typed);
 }
 
-static starsolve_code end_string(workbook *w) {
+static starsolve_code end_string(Workbook *w) {
   if (w->string_count == STARSOLVE_MAX_CELLS) return refuse_cells(w->reader, 0);
   char **strings = (char **)grow((void *)w->strings, w->string_count, &w->string_capacity, sizeof *strings);
   if (strings) w->strings = strings;
@@ -182,7 +182,7 @@ static starsolve_code end_string(workbook *w) {
 }
 
 static starsolve_code end_content(void *user, const char *element, const char *text) {
-  workbook *w = user;
+  Workbook *w = user;
   if (same(element, "rPh")) w->in_phonetics = false;
   if ((same(element, "t") || same(element, "v")) && !w->in_phonetics) append(w->text, sizeof w->text, "%s", text);
   if (!w->grid) return same(element, "si") ? end_string(w) : STARSOLVE_OK;
@@ -191,37 +191,37 @@ static starsolve_code end_content(void *user, const char *element, const char *t
 }
 
 /* Notes have a number here and there. A table has two in a row, or one beside two names. */
-static bool holds_table(const grid *g) {
-  for (const grid_row *row = g->rows; row < g->rows + g->row_count; row++)
+static bool holds_table(const Grid *g) {
+  for (const GridRow *row = g->rows; row < g->rows + g->row_count; row++)
     if (row->numbers >= 2 || (row->numbers && row->filled >= 3)) return true;
   return false;
 }
 
-static starsolve_code read_sheet(workbook *w, const sheet *s, bool only) {
-  reader *r = w->reader;
+static starsolve_code read_sheet(Workbook *w, const Sheet *s, bool only) {
+  Reader *r = w->reader;
   r->part = arena_print(&r->scratch, "sheet '%s'", s->name);
   r->format = arena_print(&r->scratch, "xlsx %s", r->part ? r->part : "");
   if (!r->part || !r->format) return OUT_OF_MEMORY(r->error);
   w->row = 0;
-  TRY(package_parse(&w->package, s->part, (part_handlers){start_content, end_content}, w));
+  TRY(package_parse(&w->package, s->part, (PartHandlers){start_content, end_content}, w));
   if ((!only && !holds_table(w->grid)) || !reader_wants(r, s->name)) return STARSOLVE_OK;
   return read_table(r, w->grid, only ? NULL : s->name);
 }
 
-static starsolve_code read_sheets(workbook *w) {
-  package *p = &w->package;
+static starsolve_code read_sheets(Workbook *w) {
+  Package *p = &w->package;
   if (!package_has(p, "xl/workbook.xml"))
     return REFUSE(w->reader, 0, "this zip file is no .xlsx workbook; save it as .xlsx or CSV");
-  TRY(package_parse(p, "xl/workbook.xml", (part_handlers){start_workbook, NULL}, w));
-  TRY(package_parse(p, "xl/_rels/workbook.xml.rels", (part_handlers){start_relationship, NULL}, w));
+  TRY(package_parse(p, "xl/workbook.xml", (PartHandlers){start_workbook, NULL}, w));
+  TRY(package_parse(p, "xl/_rels/workbook.xml.rels", (PartHandlers){start_relationship, NULL}, w));
   set_builtin_formats(w->formats);
-  if (w->styles_part) TRY(package_parse(p, w->styles_part, (part_handlers){start_style, NULL}, w));
-  if (w->strings_part) TRY(package_parse(p, w->strings_part, (part_handlers){start_content, end_content}, w));
+  if (w->styles_part) TRY(package_parse(p, w->styles_part, (PartHandlers){start_style, NULL}, w));
+  if (w->strings_part) TRY(package_parse(p, w->strings_part, (PartHandlers){start_content, end_content}, w));
   int visible = 0;
   for (int i = 0; i < w->sheet_count; i++) visible += w->sheets[i].part && !w->sheets[i].hidden;
   for (int i = 0; i < w->sheet_count; i++) {
     if (!w->sheets[i].part || w->sheets[i].hidden) continue;
-    grid g = {0};
+    Grid g = {0};
     w->grid = &g;
     starsolve_code code = read_sheet(w, &w->sheets[i], visible == 1);
     w->grid = NULL;
@@ -233,8 +233,8 @@ static starsolve_code read_sheets(workbook *w) {
   return STARSOLVE_OK;
 }
 
-starsolve_code read_workbook(reader *r, const void *bytes, size_t size) {
-  workbook w = {.reader = r};
+starsolve_code read_workbook(Reader *r, const void *bytes, size_t size) {
+  Workbook w = {.reader = r};
   TRY(package_open(r, bytes, size, &w.package));
   r->points_may_group = true;
   starsolve_code code = read_sheets(&w);

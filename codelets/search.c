@@ -36,7 +36,8 @@ static Fault absorb(Errand *errand, const Families *families, void *stream) {
   if (!station) return NULL;
   const Fault fault = open_frontier(errand, stream);
   if (fault || !station->frontier) return fault;
-  return station->kernel->absorb(station->frontier, families, &errand->families);
+  const Families left = {families->moves, errand->unabsorbed, families->capacity};
+  return station->kernel->absorb(station->frontier, &left, &errand->families);
 }
 
 static Fault cut(Errand *errand, Families *families) {
@@ -106,7 +107,7 @@ static struct starpu_perfmodel model = {.type = STARPU_PER_ARCH, .arch_cost_func
 #define ON_HOST .specific_nodes = 1, .nodes = {STARPU_SPECIFIC_NODE_CPU}
 
 struct starpu_codelet search_codelets[ERRAND_KINDS] = {
-    [ERRAND_OPEN] = {CODELET("open", 0x999999)},
+    [ERRAND_OPEN] = {CODELET("open", 0x999999), PARCEL(STARPU_W)},
     [ERRAND_ABSORB] = {CODELET("absorb", 0x56b4e9), PARCEL(STARPU_R)},
     [ERRAND_EXPLORE] = {CODELET("explore", 0x009e73)},
     [ERRAND_CUT] = {CODELET("cut", 0xcc79a7), PARCEL(STARPU_W)},

@@ -8,7 +8,7 @@
 #include "kernels/heuristic.h"
 
 typedef enum {
-  ERRAND_OPEN,
+  ERRAND_OPEN, /* takes a parcel, only so that its memory is allocated before the search */
   ERRAND_ABSORB, /* reads a parcel */
   ERRAND_EXPLORE,
   ERRAND_CUT,   /* writes a parcel */
@@ -40,6 +40,7 @@ struct Errand {
   unsigned version;
   /* Absorb: the station of the worker that the policy chose, or NULL if that has found work meanwhile. */
   Station *(*claim)(Errand *errand, int worker);
+  uint32_t unabsorbed; /* the parcel's first families; earlier workers took the rest */
   /* Load, stash and sample, which are the engine's own work. */
   void (*on_host)(Errand *errand, Families *families);
   Slice slice;

@@ -26,6 +26,9 @@ static bool enlist(Crew *crew, int worker) {
                    .incumbent = calloc((size_t)problem->depth, sizeof(int))};
   job_allow(&agent->own, worker);
   agent->parcel = parcel_register(parcel_capacity(agent->kind, problem_stride(problem)), problem_stride(problem));
+  /* The first block of pinned host memory takes some 20 ms to allocate. */
+  if (agent->kind == DEVICE_CUDA && starpu_data_acquire_on_node(agent->parcel, STARPU_MAIN_RAM, STARPU_W) == 0)
+    starpu_data_release_on_node(agent->parcel, STARPU_MAIN_RAM);
   Team *team = &agent->station.team;
   *team = (Team){proof->options->seed, 0, starpu_worker_get_count_by_type(type),
                  agent->kind == DEVICE_CPU && starpu_cuda_worker_get_count() > 0};

@@ -160,6 +160,7 @@ static void fill_arguments(Agent *agent, Errand *errand) {
   errand->kernel = problem->frontier[agent->kind];
   errand->version = problem->version;
   errand->claim = claim;
+  errand->unabsorbed = agent->parcel_count;
   errand->on_host = errand->kind == ERRAND_LOAD ? load : errand->kind == ERRAND_STASH ? stash : sample;
   errand->slice = (Slice){.seconds = errand->slice.seconds,
                           .interrupt = &agent->interrupt,

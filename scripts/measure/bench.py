@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure.instances import TAILLARD, taillard_class
+from measure.instances import KINDS, TAILLARD, random_matrix, taillard_class
 from measure.peers import Peers
 from measure.solver import Answer, RunError, Solver
 
@@ -40,7 +40,10 @@ class Bench:
         return path
 
     def matrix(self, name: str) -> Path:
-        """Of a Taillard instance, or of a random one named like 30x15-7, by its shape and seed."""
+        """Of a Taillard instance, or of a random one named by its shape, seed and kind: 30x15-7, 60x10-3-by-job."""
+        if name.endswith(KINDS):
+            shape, seed, kind = name.split("-", 2)
+            return self.write(name, random_matrix(shape, int(seed), kind))
         recipe = name.replace("-", " --seed ").split()
         return self.write(name, self.solver.text("generate", *recipe, "--format", "matrix"))
 

@@ -9,9 +9,16 @@ from measure.solver import Solver, physical_cores
 
 JOHNSON = ("--branch", "forward", "--bound", "two-machine")
 
-# An instance of each shape, with the limits at which pbb takes 5 to 20 s on one core and on a Hopper GPU.
+# An instance of each shape, with limits chosen to give pbb 5 to 20 s on one core and on a Hopper GPU.
+# Uniform 60x10 instances have no tree that large, so that one's times are correlated.
 SHAPES = {
-    "20x20": {"cpu": ("ta029", 2237), "gpu": ("ta021", 2297)},
+    "20x20": {"cpu": ("ta029", 2237), "gpu": ("ta023", 2314)},
+    "30x15": {"cpu": ("30x15-16", 2208), "gpu": ("30x15-16", 2239)},
+    "40x20": {"cpu": ("40x20-1", 3118), "gpu": ("40x20-1", 3144)},
+    "50x20": {"cpu": ("ta056", 3651), "gpu": ("ta056", 3666)},
+    "60x10": {"cpu": ("60x10-3-by-job", 3573), "gpu": ("60x10-3-by-job", 3603)},
+    "100x20": {"cpu": ("ta081", 6093), "gpu": ("ta081", 6118)},
+    "200x20": {"cpu": ("ta102", 11133), "gpu": ("ta102", 11149)},
 }
 
 
@@ -64,7 +71,9 @@ def against_pbb(bench: Bench, solver: Solver, device: str, target: float) -> Non
     for shape, cases in SHAPES.items():
         name, below = cases[device]
         matrix = bench.matrix(name)
-        ours = solver.solve(matrix, *BY_MACHINE, "--below", below, "--time-limit", 20)
+        # On correlated times a stronger bound would win by so much that it alone would decide the mean.
+        method = ONE_MACHINE if name.endswith("by-job") else ()
+        ours = solver.solve(matrix, *BY_MACHINE, *method, "--below", below, "--time-limit", 20)
         theirs = bench.peers.pbb(device, matrix, below)
         speedups.append(ours.speedup_over(theirs))
         bench.note(f"{shape} {name} below {below}: {speedups[-1]:.0f}", f"{ours}; pbb {theirs}")

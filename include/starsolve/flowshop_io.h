@@ -14,6 +14,7 @@ enum {
   STARSOLVE_MAX_FILE_BYTES = 32 << 20,
   STARSOLVE_MAX_UNZIPPED_BYTES = 128 << 20, /* of all the parts of a workbook that are read */
   STARSOLVE_MAX_CELLS = 4000000,
+  STARSOLVE_MAX_COLUMNS = 16384, /* of a table, as in Excel */
   STARSOLVE_MAX_INSTANCES = 10000,
   STARSOLVE_MAX_DECIMALS = 9,
   STARSOLVE_MAX_SEED = 2147483646 /* of Taillard's generator; the least is 1 */

@@ -97,7 +97,8 @@ static starsolve_code solve_one(const Settings *s, const Task *t, double since, 
     put(stdout, "\n");
     TRY(finish_writing(stdout, error));
   } else if (!s->quiet) {
-    put(stderr, "%s\n", t->search.name);
+    const starsolve_instance *instance = t->files.instance;
+    put(stderr, "%s (%dx%d): %s\n", instance->name, instance->shop.jobs, instance->shop.machines, instance->layout);
   }
   Outcome o;
   TRY(run_search(s, &t->search, since, &o, error));

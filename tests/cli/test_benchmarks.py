@@ -23,6 +23,7 @@ class SizeLine(CommandTest):
             "3 2\n0 3 1 8\n0 7 1 4\n0 5 1 0\n",
             "3 2\n2 3 1 8\n2 7 1 4\n2 5 1 0\n",
             "3,2\n3,7,5\n8,4,0\n",
+            "jobs\tmachines\n3\t2 # size\n3\t7\t5\n8\t4\t0\n",
             "3 2\n3.0 7e0 5.000000000000000000e+00\n8 4 0\n",
         ]:
             with self.subTest(text):
@@ -89,6 +90,8 @@ class SizeLine(CommandTest):
         self.assert_refused(["flowshop", "."], "directory")
         self.assert_refused(["flowshop", "ta121"], "ta001 to ta120")
         self.assert_refused(["flowshop", "/dev/zero"], "32 MiB")
+        for text in "1 " * 4_000_001, "[" + "1," * 4_000_000 + "1]":
+            self.assert_refused(["flowshop", self.write("a", text)], "4000000 cells")
 
     def test_several_instances(self):
         text = "Two shops, from 1978.\n\n instance one\n +++\n A 3x2 shop\n 3 2\n0 3 1 8\n0 7 1 4\n0 5 1 0\n"

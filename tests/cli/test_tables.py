@@ -41,11 +41,13 @@ class Text(Table):
             CLEAN.replace("3.5", "3.5000000000000004"),
             "Plan for week 12,,,\nExported by,Ana,,\nRows,3,,\n,,,\n" + CLEAN.replace("\nDoor", "\n,,,\n\nDoor"),
             ",Times,Times,Times\n" + CLEAN,
+            "Plan,Works 2,March,Draft\n" + CLEAN,
+            "2024\nWeek,12,3,2024\n" + CLEAN,
             CLEAN.replace("Frame", ",min,min,min\nFrame"),
             CLEAN.replace("Frame", ",-,-,-\nFrame"),
             CLEAN + "All times are in minutes\n",
             "".join(f",{line},\n" for line in CLEAN.splitlines()),
-            with_column("Customer", "Acme", '"Smith, J."', ""),
+            with_column("Customer", '12" Pipes', '"Smith,\nJ."', ""),
             "Machine,Frame,Door,Siège\nCut,3.5,7,5\nWeld,8,4.25,0\nPaint,2,1200,3\n",
             LONG_HEADER + "".join(LONG),
             "".join(LONG),
@@ -124,6 +126,10 @@ class Text(Table):
             (CLEAN.replace("Frame", '"Two\nlines"').replace("4.25", "n/a"), "a:4:", "'n/a'"),
             (CLEAN.replace("3.5,8,2", "-,-,-"), "a:2:", "'-'"),
             (CLEAN.replace("3.5,8,2", ",,"), "a:2:", "empty cell"),
+            (with_column("Note", '"open', "b", "c"), "a:2:", "quote"),
+            (with_column("Note", '"a" b', '"c"', "d"), "a:2:", "quote"),
+            (with_column("Dry", "~5", "~6", "~7"), "a:2:", "'~5'"),
+            ("7," * 16385, "16384 columns"),
             (CLEAN + "Hood\n", "a:5:", "empty cell"),
             (with_column("Dry", "5 min", "6 min", "1 h"), "a:2:", "'5 min'"),
             ("M1\tM2\tM3\n1\t\t3\n4\t5\t6\n", "a:2:", "empty cell"),
@@ -144,6 +150,7 @@ class Workbook(Table):
     def test_a_table_among_notes(self):
         dated = [[None, *row, (46000 + i, 2) if i else "Due"] for i, row in enumerate(ROWS)]
         sheets = {"Notes": [["Version", 2]], "Old": [[1, 2]], "Plan": [["Week 12"], [], *dated]}
+        dated[1][1] += "_x000D_"
         workbook(self.folder / "a.xlsx", sheets, hidden=["Old"])
         self.assertIn("sheet 'Plan'", self.assert_clean("a.xlsx")["layout"])
 

@@ -23,6 +23,11 @@ static bool is_word(const Grid *g, int row, int column, const char *word) {
   return strcasecmp(grid_at(g, row, column).text, word) == 0;
 }
 
+/* Of a size line, as against the header of a table. */
+static bool is_caption(const Grid *g, int row) {
+  return is_word(g, row, 0, "number") || (g->rows[row].width == 2 && is_word(g, row, 1, "machines"));
+}
+
 static int next_numbers(const Grid *g, int row) {
   while (row < g->row_count && !all_numbers(g, row)) row++;
   return row;
@@ -33,13 +38,14 @@ bool words_have_size_line(const Grid *g) {
   int first = next_numbers(g, 0);
   if (first == g->row_count || strchr(grid_at(g, first, 0).text, ',')) return false;
   int width = g->rows[first].width;
+  if (width == 1 && first + 1 < g->row_count && !grid_at(g, first + 1, 0).numeric) return false;
   int64_t numbers = 0;
   bool even = true;
   for (int row = 0; row < g->row_count; row++) {
     if (all_numbers(g, row)) {
       numbers += g->rows[row].width;
       even = even && g->rows[row].width == width;
-    } else if (g->rows[row].tabbed && (g->rows[row].numbers || row + 1 == first) && !is_word(g, row, 0, "number")) {
+    } else if (g->rows[row].tabbed && (g->rows[row].numbers || row + 1 == first) && !is_caption(g, row)) {
       return false;
     }
   }

@@ -89,6 +89,14 @@ static bool is_numeric_header(const Grid *g, int row) {
   return start == 0 || start == 1;
 }
 
+/* Such a row is the header even under a title that fills the table's width. */
+static bool names_its_rows(const Frame *f, int row) {
+  if (row == f->grid->row_count) return false;
+  Tally t = tally_row(f, row);
+  return t.words && !t.times &&
+         is_heading(grid_at(f->grid, row, first_filled(f->grid, row)).text, TERM_JOB | TERM_MACHINE);
+}
+
 static void find_header(Frame *f, int columns) {
   const Grid *g = f->grid;
   int first_time = -1;
@@ -98,6 +106,8 @@ static void find_header(Frame *f, int columns) {
     if (t.times && first_time < 0) first_time = row;
     if (!t.times && !t.words && !t.units) continue;
     whole = whole || header_is_whole(f, row);
+    if (f->header < 0 && t.times && names_its_rows(f, row + 1)) continue;
+    if (whole && names_its_rows(f, row) && !names_its_rows(f, f->header)) whole = false;
     if (2 * t.times > columns) {
       if (!whole && is_numeric_header(g, row)) f->header = row;
       break;
@@ -143,6 +153,8 @@ static starsolve_code classify_columns(Reader *r, Frame *f) {
 
 starsolve_code find_frame(Reader *r, const Grid *g, Frame *f) {
   *f = (Frame){.grid = g, .header = -1, .units = -1, .end = g->row_count};
+  if (g->width > STARSOLVE_MAX_COLUMNS)
+    return REFUSE(r, 0, "the table is over the limit of %d columns", STARSOLVE_MAX_COLUMNS);
   f->kinds = arena_allocate(&r->scratch, g->width, sizeof *f->kinds);
   if (!f->kinds) return OUT_OF_MEMORY(r->error);
   int columns = 0;

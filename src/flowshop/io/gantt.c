@@ -126,7 +126,7 @@ static void draw_axes(const Chart *c) {
   put(c->file, "<path stroke=\"#333\" fill=\"none\" d=\"M%.1f %dV%.1fH%.1fm0 5V%d\"/>\n", c->left, TOP, bottom,
       c->left + c->plot_width, TOP);
   put_label(c, c->left + c->plot_width, bottom + 19, "middle bold", last.text, INFINITY);
-  put_label(c, c->left - 24, bottom + 19, "right", "Time", INFINITY);
+  put_label(c, c->left - 36, bottom + 19, "right", "Time", INFINITY);
 }
 
 /* Tries the text across the bar, then smaller, then upright. */

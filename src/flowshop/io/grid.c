@@ -61,6 +61,8 @@ starsolve_code split_words(Reader *r, const char *text, Grid *g) {
     bool tabbed = tab && tab[strspn(tab, " \t")];
     tidy_text(words);
     if (*words == '#' && !tabbed) continue;
+    char *comment = strstr(words, " # ");
+    if (comment) *comment = '\0';
     for (int column = 0; words; column++) TRY(grid_add(r, g, line, column, strsep(&words, " "), false));
     g->open.tabbed = tabbed;
     TRY(grid_end_row(r, g));
@@ -73,6 +75,7 @@ typedef struct {
   Grid *grid;
   char *storage;
   int line, column;
+  bool at_end;
   starsolve_code code;
 } FieldSink;
 
@@ -83,6 +86,9 @@ static void take_field(void *field, size_t size, void *user) {
   sink->storage += size + 1;
   int line = sink->line;
   for (size_t i = 0; i < size; i++) sink->line += text[i] == '\n';
+  /* Parsing is lax, for names like 12" pipe, so a quote that is never closed runs on to the next one or to the end. */
+  if (sink->line > line && (sink->at_end || strchr(text, '"')) && !sink->grid->stray_quote)
+    sink->grid->stray_quote = line;
   if (!sink->code) sink->code = grid_add(sink->reader, sink->grid, line, sink->column++, text, false);
 }
 
@@ -100,8 +106,9 @@ starsolve_code split_fields(Reader *r, const char *text, size_t size, char separ
   if (!sink.storage || csv_init(&parser, CSV_REPALL_NL) != 0) return OUT_OF_MEMORY(r->error);
   csv_set_delim(&parser, (unsigned char)separator);
   csv_set_blk_size(&parser, size + 2); /* the default grows a long field by small steps */
-  bool parsed = csv_parse(&parser, text, size, take_field, take_line_end, &sink) == size &&
-                csv_fini(&parser, take_field, take_line_end, &sink) == 0;
+  bool parsed = csv_parse(&parser, text, size, take_field, take_line_end, &sink) == size;
+  sink.at_end = size && text[size - 1] != '"';
+  parsed = parsed && csv_fini(&parser, take_field, take_line_end, &sink) == 0;
   csv_free(&parser);
   if (sink.code) return sink.code;
   return parsed ? STARSOLVE_OK : OUT_OF_MEMORY(r->error);

@@ -8,6 +8,10 @@
 #include "flowshop/io/vocabulary.h"
 
 starsolve_code load_json(const Reader *r, const char *text, json_t **root) {
+  /* Each value of a long list follows a comma, so this bounds the memory that parsing takes. */
+  int commas = 0;
+  for (const char *next = text; *next; next++) commas += *next == ',';
+  if (commas >= STARSOLVE_MAX_CELLS) return refuse_cells(r, 0);
   json_error_t problem;
   *root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
   return *root ? STARSOLVE_OK : REFUSE(r, problem.line, "this is not valid JSON: %s", problem.text);

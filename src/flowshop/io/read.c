@@ -53,6 +53,7 @@ static starsolve_code read_grids(Reader *r, const char *text, Grid *g) {
     r->points_may_group = dialects[dialect].separator != ',';
     grid_free(g);
     TRY(split_fields(r, text, strlen(text), dialects[dialect].separator, g));
+    if (g->stray_quote) return REFUSE(r, g->stray_quote, "a quote opens here and is not closed at the end of its cell");
     if (fields_have_size_line(g)) return read_benchmarks(r, g);
   }
   if (!reader_wants(r, NULL)) return STARSOLVE_OK;

@@ -55,6 +55,7 @@ typedef struct {
   int cell_count, row_count, width;
   int cell_capacity, row_capacity;
   GridRow open;
+  int stray_quote; /* the line of a quote that seems to have swallowed the rows after it, or 0 */
 } Grid;
 
 Cell make_cell(const char *text, int line, bool typed);

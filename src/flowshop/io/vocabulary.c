@@ -18,13 +18,13 @@ static const struct {
      "tâche tache commande produit trabajo tarea pedido producto tarefa lavoro "},
     {TERM_MACHINE,
      " machine machines mach stage stages station stations workstation workcenter workcentre center centre resource "
-     "process maschine poste máquina maquina etapa macchina "},
+     "maschine poste máquina maquina etapa macchina "},
     {TERM_STEP, " step steps seq sequence operation operations op schritt étape "},
     {TERM_TIME, " time times duration durations dur processing proc pt zeit dauer durée duree temps tiempo tempo "},
     {TERM_TOTAL, " total totals totale totaux subtotal sum summe gesamt somme suma average avg mean max makespan "},
     {TERM_DETAIL,
      " due deadline date dates release ready arrival priority prio weight weights quantity qty amount demand count "
-     "size cost price profit penalty capacity setup index idx unnamed rank row year week start end finish "
+     "size cost price profit penalty capacity setup index idx unnamed rank row year week start end "
      "termin menge priorität échéance quantité priorité poids cantidad prioridad peso "},
     {TERM_ID, " id ids no nr num number name names code ref nom nombre "},
     {TERM_FILLER, " grand work of in per "},
@@ -111,6 +111,7 @@ bool stands_for_time(const char *text) {
                                        "na", "nan", "null",   "tbd",    "inf", "infinity"};
   for (int i = 0; i < COUNT_OF(blanks); i++)
     if (strcasecmp(text, blanks[i]) == 0) return true;
+  if (*text && strchr("~<>", *text)) return isdigit((unsigned char)text[1]);
   if (*text == '#') return strpbrk(text, "!?/") != NULL;
   return isdigit((unsigned char)*text) && terms_in(text) == (TERM_DIGITS | TERM_UNIT);
 }

@@ -8,7 +8,7 @@
 #include "flowshop/io/number.h"
 #include "flowshop/io/package.h"
 
-enum { MAX_COLUMNS = 16384, MAX_FORMATS = 1024, CELL_BYTES = 1024 };
+enum { MAX_FORMATS = 1024, CELL_BYTES = 1024 };
 
 /* A spreadsheet keeps a time or a date as a count of days, and only the cell's style says so. */
 typedef enum { SHOWN_AS_NUMBER, SHOWN_AS_CLOCK, SHOWN_AS_DATE } ShownAs;
@@ -115,11 +115,11 @@ static starsolve_code start_style(void *user, const char *element, const char **
 /* "BC12" is column 54. Without a reference, a cell follows the last. */
 static starsolve_code start_cell(Workbook *w, const char **attributes) {
   int column = 0;
-  for (const char *letter = attribute(attributes, "r"); isupper((unsigned char)*letter) && column <= MAX_COLUMNS;
-       letter++)
+  for (const char *letter = attribute(attributes, "r");
+       isupper((unsigned char)*letter) && column <= STARSOLVE_MAX_COLUMNS; letter++)
     column = 26 * column + (*letter - 'A' + 1);
   w->column = column ? column - 1 : w->column + 1;
-  if (w->column >= MAX_COLUMNS)
+  if (w->column >= STARSOLVE_MAX_COLUMNS)
     return REFUSE(w->reader, w->row, "the workbook is damaged: a cell is past the last column");
   w->style = whole_number(attribute(attributes, "s"));
   *w->type = '\0';
@@ -181,10 +181,21 @@ static starsolve_code end_string(Workbook *w) {
   return STARSOLVE_OK;
 }
 
+/* Excel writes a character that XML cannot hold as _x000D_, and the underscore of such a text as _x005F_. */
+static void append_unescaped(Workbook *w, const char *text) {
+  for (const char *escape = NULL; (escape = strstr(text, "_x00"));) {
+    bool valid = strspn(escape + 2, "0123456789ABCDEFabcdef") == 4 && escape[6] == '_';
+    const char *meaning = strncmp(escape, "_x005F", 6) == 0 || !valid ? "_" : " ";
+    append(w->text, sizeof w->text, "%.*s%s", (int)(escape - text), text, meaning);
+    text = escape + (valid ? 7 : 1);
+  }
+  append(w->text, sizeof w->text, "%s", text);
+}
+
 static starsolve_code end_content(void *user, const char *element, const char *text) {
   Workbook *w = user;
   if (same(element, "rPh")) w->in_phonetics = false;
-  if ((same(element, "t") || same(element, "v")) && !w->in_phonetics) append(w->text, sizeof w->text, "%s", text);
+  if ((same(element, "t") || same(element, "v")) && !w->in_phonetics) append_unescaped(w, text);
   if (!w->grid) return same(element, "si") ? end_string(w) : STARSOLVE_OK;
   if (same(element, "c")) return end_cell(w);
   return same(element, "row") ? grid_end_row(w->reader, w->grid) : STARSOLVE_OK;

@@ -1,6 +1,7 @@
 #include "search/proof.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,7 +69,9 @@ static int64_t next_limit(const Proof *proof) {
   const int64_t below = proof->options->below, ceiling = proof->problem->ceiling;
   const int64_t highest = proof->best < ceiling ? proof->best : ceiling;
   if (below != STARSOLVE_NONE) return below < highest ? below : highest;
-  return pacing_next_limit(proof, highest);
+  /* A bound beyond what the user's gap needs would be wasted. */
+  const int64_t enough = highest - (int64_t)(fmin(proof->options->gap, 1) * (double)highest);
+  return pacing_next_limit(proof, enough > proof->lower_bound ? enough : highest);
 }
 
 static void plant_root(Proof *proof) {

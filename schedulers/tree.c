@@ -8,13 +8,14 @@
 
 #include <limits.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdalign.h>
 #include <stdbool.h>
 
 #include "schedulers/distance.h"
 #include "schedulers/queue.h"
 
-enum { CACHE_LINE = 64, NOBODY = -1 };
+enum { CACHE_LINE = 64, NOBODY = -1, POPS_BEFORE_YIELD = 32 };
 
 #ifdef STARPU_NON_BLOCKING_DRIVERS
 enum { WORKERS_SLEEP = false };
@@ -28,6 +29,7 @@ typedef struct {
   atomic_bool busy; /* its last pop found a task */
   /* Only the worker itself uses these. */
   alignas(CACHE_LINE) bool kept_last;
+  unsigned idle_pops;
   unsigned long fruitless_at; /* `offers` when it last found nothing to steal */
   /* Fixed at the start. */
   alignas(CACHE_LINE) bool gpu;
@@ -160,6 +162,9 @@ static struct starpu_task *pop(unsigned context) {
   struct starpu_task *task = take_own(worker);
   if (!task) task = steal(id);
   if (worker->busy != (task != NULL)) worker->busy = task != NULL;
+  /* StarPU's idle workers spin. Where threads outnumber cores, that would take time from those with work. */
+  if (task) worker->idle_pops = 0;
+  if (!task && ++worker->idle_pops % POPS_BEFORE_YIELD == 0) (void)sched_yield(); /* cannot fail on Linux */
   unsigned implementation = 0;
   if (task && starpu_worker_can_execute_task_first_impl((unsigned)id, task, &implementation))
     starpu_task_set_implementation(task, implementation);

@@ -18,7 +18,7 @@ SHAPES = {
     "50x20": {"cpu": ("ta056", 3651), "gpu": ("ta056", 3666)},
     "60x10": {"cpu": ("60x10-3-by-job", 3573), "gpu": ("60x10-3-by-job", 3603)},
     "100x20": {"cpu": ("ta081", 6093), "gpu": ("ta081", 6118)},
-    "200x20": {"cpu": ("ta102", 11133), "gpu": ("ta102", 11149)},
+    "200x20": {"cpu": ("ta102", 11132), "gpu": ("ta102", 11149)},
 }
 
 
@@ -124,7 +124,8 @@ def sizes(bench: Bench) -> None:
 
     def cells(name: str) -> float:
         jobs = int(TAILLARD[name].shape.split("x")[0])
-        answer = solver.solve(name, *ONE_MACHINE, "--below", TAILLARD[name].upper, "--time-limit", 1)
+        # Just above the best known, since the tree below it is tiny on 500 jobs.
+        answer = solver.solve(name, *ONE_MACHINE, "--below", TAILLARD[name].upper + 10, "--time-limit", 1)
         bench.note(name, answer)
         return answer.rate * jobs
 

@@ -88,6 +88,7 @@ def latency(bench: Bench) -> None:
 
 def memory(bench: Bench) -> None:
     """The whole process's peak with one CPU worker."""
+    # Linux counts from the fork, so no figure is below this script's own size.
     solver = bench.solver.on_cores(1)
     answer = solver.solve("ta056", "--below", TAILLARD["ta056"].upper, "--time-limit", 2)
     bench.figure("50x20", answer.peak_megabytes, most=64, unit=" MB")

@@ -22,9 +22,6 @@ static starsolve_code catch_signals(starsolve_error *error) {
 }
 
 starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, starsolve_error *error) {
-  if (s->list && s->checkpoint)
-    return BAD_INPUT(error,
-                     "--list cannot go with --checkpoint, which keeps the count of solutions but not their list");
   if (s->checkpoint && strcmp(s->checkpoint, "-") == 0) return BAD_INPUT(error, "--checkpoint takes a file, not -");
   if (s->list && s->json && strcmp(s->list, "-") == 0)
     return BAD_INPUT(error, "--json leaves no room on standard output for --list -");

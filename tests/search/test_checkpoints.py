@@ -29,7 +29,7 @@ class Resumes(SearchTest):
     def kill_until_done(self, arguments):
         chance = random.Random(1)
         for kills in range(1, 500):
-            process = start(*arguments, "--checkpoint", self.save, "--checkpoint-interval", 0, "--quiet")
+            process = start(*arguments, "--checkpoint", self.save, "--checkpoint-interval", 0.001, "--quiet")
             time.sleep(chance.uniform(0.01, 0.03 + 0.005 * kills))
             process.kill()
             status, results, errors = finish(process)

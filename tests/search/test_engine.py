@@ -91,7 +91,7 @@ class Stops(SearchTest):
     def test_signals(self):
         for number in (signal.SIGINT, signal.SIGTERM):
             process = start("ta056", "--checkpoint", self.save)
-            process.stderr.readline()
+            next(line for line in process.stderr if line.startswith("*"))
             process.send_signal(number)
             status, (result,), _ = finish(process)
             self.assertEqual((status, result["status"]), (128 + number, "stopped"))

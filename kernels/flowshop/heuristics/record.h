@@ -1,31 +1,31 @@
-/* The best schedule known during one slice, and when that slice ends. */
+/* The best schedule that a worker knows, and the slice that it reports to. */
 #ifndef STARSOLVE_HEURISTICS_RECORD_H
 #define STARSOLVE_HEURISTICS_RECORD_H
 
-#include "base/clock.h"
+#include <string.h>
+
+#include "kernels/flowshop/shop.h"
 #include "kernels/heuristic.h"
 
 typedef struct {
   const Attempt *attempt;
   int64_t cost; /* INT64_MAX until there is a schedule */
-  double deadline;
+  int jobs, order[MAX_JOBS];
 } Record;
 
-static inline Record record_begin(const Attempt *attempt) {
-  const Record record = {attempt, attempt->best ? attempt->best_cost : INT64_MAX, clock_seconds() + attempt->seconds};
-  return record;
+static inline void record_begin(Record *record, const Attempt *attempt) {
+  record->attempt = attempt;
+  if (!attempt->best || attempt->best_cost >= record->cost) return;
+  record->cost = attempt->best_cost;
+  memcpy(record->order, attempt->best, (size_t)record->jobs * sizeof *record->order);
 }
 
+/* An equal schedule is kept but not reported, so that searches around the record drift over its plateau. */
 static inline void record_offer(Record *record, const int *order, int64_t cost, const char *finder) {
-  if (cost >= record->cost) return;
+  if (cost > record->cost) return;
+  memcpy(record->order, order, (size_t)record->jobs * sizeof *order);
+  if (cost < record->cost) record->attempt->report(record->attempt->context, order, cost, finder);
   record->cost = cost;
-  record->attempt->report(record->attempt->context, order, cost, finder);
-}
-
-static inline bool record_is_optimal(const Record *record) { return record->cost <= record->attempt->lower_bound; }
-
-static inline bool slice_is_over(const Record *record) {
-  return record_is_optimal(record) || clock_seconds() >= record->deadline;
 }
 
 #endif

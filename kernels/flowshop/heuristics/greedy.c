@@ -1,17 +1,16 @@
 /* NEH (Nawaz, Enscore and Ham, 1983) and iterated greedy (Ruiz and Stützle, 2007), in steps of one pass over the
  * sequence. NEH is the first rebuilding, with every job removed. */
-#ifndef STARSOLVE_HEURISTICS_GREEDY_H
-#define STARSOLVE_HEURISTICS_GREEDY_H
-
 #include <math.h>
 
 #include "kernels/flowshop/heuristics/insertion.h"
-#include "kernels/flowshop/heuristics/record.h"
+#include "kernels/flowshop/heuristics/portfolio.h"
+#include "kernels/lanes/variants.h"
 
-enum { REMOVED_JOBS = 4 };
+enum { REMOVED_JOBS = 4, EXTRA_REMOVED = 1, IDLE_ROUNDS = 2 };
 static const double TEMPERATURE = 0.04; /* of the mean processing time */
 
 typedef struct {
+  Tables tables;
   Sequence trial;
   uint32_t trial_cost;
   int removed[MAX_JOBS], removed_count; /* inserted from the last to the first */
@@ -27,7 +26,20 @@ static int compare_keys(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
-static inline bool greedy_open(Greedy *greedy, const Tables *tables, const Shop *shop, uint64_t seed) {
+static void close_greedy(void *state) {
+  Greedy *greedy = state;
+  if (!greedy) return;
+  sequence_close(&greedy->trial);
+  free(greedy->tables.words);
+  free(greedy);
+}
+
+static void *open_greedy(const Shop *shop, uint64_t seed) {
+  Greedy *greedy = calloc(1, sizeof *greedy);
+  if (!greedy || !tables_open(&greedy->tables, shop) || !sequence_open(&greedy->trial, &greedy->tables)) {
+    close_greedy(greedy);
+    return NULL;
+  }
   const int n = shop->jobs, m = shop->machines;
   uint64_t keys[MAX_JOBS], total = 0;
   for (int job = 0; job < n; job++) {
@@ -42,13 +54,13 @@ static inline bool greedy_open(Greedy *greedy, const Tables *tables, const Shop 
   greedy->current_cost = greedy->best_cost = INT64_MAX;
   greedy->temperature = TEMPERATURE * (double)total / (n * m);
   greedy->random = seed;
-  return sequence_open(&greedy->trial, tables);
+  return greedy;
 }
 
-static inline bool greedy_has_schedule(const Greedy *greedy) { return greedy->best_cost < INT64_MAX; }
+static bool greedy_has_schedule(const Greedy *greedy) { return greedy->best_cost < INT64_MAX; }
 
 /* Goes on from a schedule found elsewhere, if that beats all that this search has seen. */
-static inline void greedy_adopt(Greedy *greedy, const int *order, int64_t cost) {
+static void greedy_adopt(Greedy *greedy, const int *order, int64_t cost) {
   if (!greedy_has_schedule(greedy) || cost >= greedy->best_cost) return;
   sequence_assign(&greedy->trial, order);
   greedy->trial_cost = (uint32_t)cost;
@@ -57,7 +69,7 @@ static inline void greedy_adopt(Greedy *greedy, const int *order, int64_t cost) 
 }
 
 /* Keeps or drops the local optimum, as annealing does, and takes jobs out for the next. */
-static inline void greedy_restart(Greedy *greedy) {
+static void greedy_restart(Greedy *greedy) {
   Sequence *trial = &greedy->trial;
   const double loss = (double)greedy->trial_cost - (double)greedy->current_cost;
   if (loss <= 0 || loss < -greedy->temperature * log1p(-random_fraction(&greedy->random))) {
@@ -66,15 +78,16 @@ static inline void greedy_restart(Greedy *greedy) {
   } else {
     sequence_assign(trial, greedy->current);
   }
-  while (greedy->removed_count < REMOVED_JOBS && trial->length > 0)
+  const int count = REMOVED_JOBS + random_below(&greedy->random, EXTRA_REMOVED);
+  while (greedy->removed_count < count && trial->length > 0)
     greedy->removed[greedy->removed_count++] = sequence_remove(trial, random_below(&greedy->random, trial->length));
   greedy->idle_windows = 0;
 }
 
-static inline void greedy_step(Greedy *greedy, Record *record) {
+static void greedy_step(Greedy *greedy, Record *record) {
   Sequence *trial = &greedy->trial;
   const int n = trial->tables->jobs, windows = (n + LANES - 1) / LANES;
-  if (greedy->idle_windows >= windows) greedy_restart(greedy);
+  if (greedy->idle_windows >= windows * IDLE_ROUNDS) greedy_restart(greedy);
   if (greedy->removed_count) {
     greedy->trial_cost = insert_best(trial, greedy->removed[--greedy->removed_count], &greedy->random);
     if (greedy->removed_count) return;
@@ -88,12 +101,21 @@ static inline void greedy_step(Greedy *greedy, Record *record) {
   if (greedy->trial_cost < greedy->best_cost) greedy->best_cost = greedy->trial_cost;
 }
 
-/* Reports NEH's sequence so far, followed by the jobs that it has yet to insert. */
-static inline void greedy_report_draft(Greedy *greedy, Record *record) {
+static bool advance(void *state, Record *record) {
+  enum { CELLS_AT_ONCE = 20000 };
+  Greedy *greedy = state;
+  const int cells = greedy->tables.jobs * greedy->tables.machines + 100;
+  greedy_adopt(greedy, record->order, record->cost);
+  for (int done = 0; done < CELLS_AT_ONCE; done += cells) greedy_step(greedy, record);
+  return greedy_has_schedule(greedy);
+}
+
+static void draft(void *state, Record *record) {
+  Greedy *greedy = state;
   Sequence *trial = &greedy->trial;
   for (int i = greedy->removed_count - 1; i >= 0; i--) sequence_insert(trial, trial->length, greedy->removed[i]);
   record_offer(record, trial->order, sequence_makespan(trial), "neh");
   for (int i = 0; i < greedy->removed_count; i++) sequence_remove(trial, trial->length - 1);
 }
 
-#endif
+const GreedyKernel VARIANT(flowshop_greedy) = {open_greedy, advance, draft, close_greedy};

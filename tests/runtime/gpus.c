@@ -11,6 +11,9 @@
 static const RuntimeRequest PLAIN = {0};
 static const RuntimeRequest DEFERRING = {.defer_gpus = true};
 
+/* Only the StarPU that the scripts build leaves the driver asleep, and measures a bus that has a full GPU on it. */
+static bool starpu_is_patched(void) { return getenv("STARSOLVE_PATCHED_STARPU"); }
+
 static starsolve_devices find_devices(void) {
   starsolve_devices devices;
   starsolve_error error;
@@ -46,8 +49,7 @@ static void adds_deferred_gpus_later(void) {
     stand_in.driver_calls = 0;
     acquire(DEFERRING);
     REQUIRE(runtime_gpus_deferred() && starpu_cuda_worker_get_count() == 0);
-    /* Only the StarPU that scripts/build makes leaves the driver asleep. */
-    if (getenv("STARSOLVE_PATCHED_STARPU")) REQUIRE(stand_in.driver_calls == 0);
+    if (starpu_is_patched()) REQUIRE(stand_in.driver_calls == 0);
     runtime_release();
     acquire(PLAIN);
     REQUIRE(!runtime_gpus_deferred() && starpu_cuda_worker_get_count() == 2);
@@ -68,6 +70,7 @@ static void does_not_defer_without_cpus(void) {
 }
 
 static void leaves_out_full_gpus(void) {
+  if (!starpu_is_patched()) skip_case("needs the StarPU of scripts/test");
   stand_in_install(3);
   stand_in.free_mib[0] = 0;
   stand_in.free_mib[1] = 100;

@@ -1,11 +1,12 @@
 # Sources that are compiled once for each instruction set and lane width.
-variant_sources = kernels/flowshop/cpu/frontier.c
+variant_sources = kernels/flowshop/cpu/frontier.c kernels/flowshop/insertion/cpu.c
 
-libstarsolve_core_la_SOURCES += kernels/lanes/isa.c kernels/flowshop/reference.c kernels/flowshop/shop.c
+libstarsolve_core_la_SOURCES += kernels/lanes/isa.c kernels/flowshop/reference.c kernels/flowshop/shop.c \
+  kernels/flowshop/insertion/tree.c
 noinst_HEADERS += kernels/frontier.h kernels/heuristic.h
 
 if CUDA
-libstarsolve_core_la_SOURCES += kernels/flowshop/cuda/frontier.cu
+libstarsolve_core_la_SOURCES += kernels/flowshop/cuda/frontier.cu kernels/flowshop/insertion/gpu.cu
 endif
 
 include kernels/flowshop/heuristics/local.mk

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "kernels/flowshop/insertion/tree.h"
 #include "kernels/lanes/scalar.h"
 /* The operators need the lanes. */
+#include "kernels/flowshop/bounds/slack.h"
+#include "kernels/flowshop/bounds/two_machine.h"
 #include "kernels/flowshop/operators.h"
-#include "kernels/flowshop/two_machine.h"
 
 typedef struct {
   uint32_t edge[2][MAX_MACHINES]; /* front and back, by machine */
@@ -37,55 +39,125 @@ static void replay(const Shop *shop, const Move *path, int depth, Node *node) {
   }
 }
 
-static uint32_t pair_span(const Shop *shop, const Node *node, int pair, uint32_t without, uint32_t rails) {
-  const PairJob *order = shop->pair_jobs + (size_t)pair * (size_t)shop->jobs;
-  uint32_t span = 0;
-  for (const PairJob *job = order; job < order + shop->jobs; job++) {
-    if (node->placed[job->job] || job->job == without) continue;
-    span = lanes_max(span, path_through(rails, job->first + job->lag));
-    rails = rails_after(rails, job->first, job->second);
+enum { BATCH = 32 };
+
+/* The children that place one of BATCH jobs, from `first` on. */
+typedef struct {
+  int first;
+  bool open[BATCH][2]; /* a child that the one-machine bound keeps */
+  uint32_t edge[BATCH][2][MAX_MACHINES], bound[BATCH][2];
+  int best_pair[BATCH][2]; /* -1 for none */
+} Batch;
+
+/* Returns whether any child is open. */
+static bool bound_one_machine(const Shop *shop, const Node *node, int64_t limit, Batch *batch) {
+  bool any = false;
+  memset(batch->open, 0, sizeof batch->open);
+  for (int i = 0, job = batch->first; i < BATCH && job < shop->jobs; i++, job++) {
+    if (node->placed[job] || (shop->twin[job] >= 0 && !node->placed[shop->twin[job]])) continue;
+    const uint32_t *times = shop_times(shop, job);
+    for (int side = FRONT; side <= (shop->forward ? FRONT : BACK); side++) {
+      uint32_t *edge = batch->edge[i][side], bound = 0;
+      place(shop, node, job, side, edge);
+      for (int k = 0; k < shop->machines; k++)
+        bound = lanes_max(bound, edge[k] + node->work[k] - times[k] + node->edge[!side][k]);
+      batch->bound[i][side] = bound;
+      batch->best_pair[i][side] = -1;
+      any |= batch->open[i][side] = bound < limit;
+    }
   }
-  return span;
+  return any;
 }
 
-static bool survives(const Shop *shop, const Node *node, int depth, int job, int side, int64_t limit) {
-  const uint32_t *times = shop->times + (size_t)job * (size_t)shop->machines;
-  uint32_t edge[MAX_MACHINES];
-  place(shop, node, job, side, edge);
-  const uint32_t *front = side == FRONT ? edge : node->edge[FRONT], *back = side == BACK ? edge : node->edge[BACK];
-  for (int k = 0; k < shop->machines; k++)
-    if ((int64_t)front[k] + node->work[k] - times[k] + back[k] >= limit) return false;
-  for (int pair = 0; pair < shop->pairs_at[depth]; pair++) {
-    const int k = shop->pairs[pair].first, l = shop->pairs[pair].second;
-    if ((int64_t)front[k] + pair_span(shop, node, pair, (uint32_t)job, node->work[l] - times[l]) + back[l] >= limit)
-      return false;
+static void bound_pair(const Shop *shop, const Node *node, int pair, Batch *batch) {
+  const int k = shop->pairs[pair].first, l = shop->pairs[pair].second;
+  const PairJob *order = shop->pair_jobs + (size_t)pair * (size_t)shop->jobs, *present[MAX_JOBS];
+  uint32_t paths[MAX_JOBS], earlier[MAX_JOBS], rails = node->work[l], longest = 0;
+  int count = 0;
+  for (int at = 0; at < shop->jobs; at++) {
+    present[count] = order + at;
+    count += !node->placed[order[at].job];
   }
-  return true;
+  for (int at = 0; at < count; at++) {
+    paths[at] = path_through(rails, present[at]->first + present[at]->lag);
+    rails = rails_after(rails, present[at]->first, present[at]->second);
+    earlier[at] = longest;
+    longest = lanes_max(longest, paths[at]);
+  }
+  longest = 0;
+  for (int at = count - 1; at >= 0; longest = lanes_max(longest, paths[at--])) {
+    const uint32_t i = present[at]->job - (uint32_t)batch->first;
+    const uint32_t span = span_without(earlier[at], longest, present[at]->first, present[at]->second);
+    for (int side = FRONT; i < BATCH && side <= BACK; side++) {
+      if (!batch->open[i][side]) continue;
+      const uint32_t bound =
+          span + batch->edge[i][side][side == FRONT ? k : l] + node->edge[!side][side == FRONT ? l : k];
+      if (bound <= batch->bound[i][side]) continue;
+      batch->bound[i][side] = bound;
+      batch->best_pair[i][side] = pair;
+    }
+  }
+}
+
+static uint32_t weigh_side(const Shop *shop, int64_t limit, const Brood *brood, int side) {
+  if (!shop->pair_count) return (uint32_t)brood->count;
+  uint32_t load = 0;
+  for (int i = 0; i < brood->count; i++) load = add_load(load, (uint32_t)limit - brood->bounds[i], shop->slack_shift);
+  return side_weight(load, shop->sides, side);
+}
+
+static void keep_survivors(const Batch *batch, int side, int64_t limit, Ballot *ballot, Brood *brood) {
+  for (int i = 0; i < BATCH; i++) {
+    if (!batch->open[i][side]) continue;
+    if (ballot && batch->best_pair[i][side] >= 0) ballot->votes[batch->best_pair[i][side]] += ballot->weight;
+    if (batch->bound[i][side] < limit) brood_add(brood, (Move)(2 * (batch->first + i) + side), batch->bound[i][side]);
+  }
+}
+
+void reference_children(const Shop *shop, int64_t limit, const Move *path, int depth, Ballot *ballot, Brood *brood) {
+  if (limit > shop->horizon) limit = (int64_t)shop->horizon + 1;
+  if (shop->inserting) {
+    insertion_children(shop, limit, path, depth, brood);
+    return;
+  }
+  Node node;
+  Batch batch;
+  Brood back;
+  replay(shop, path, depth, &node);
+  brood->count = back.count = 0;
+  for (batch.first = 0; batch.first < shop->jobs; batch.first += BATCH) {
+    if (!bound_one_machine(shop, &node, limit, &batch)) continue;
+    for (int pair = 0; pair < shop->pairs_at[depth]; pair++) bound_pair(shop, &node, pair, &batch);
+    keep_survivors(&batch, FRONT, limit, ballot, brood);
+    keep_survivors(&batch, BACK, limit, ballot, &back);
+  }
+  const bool last_was_front = !depth || path[depth - 1] % 2 == FRONT;
+  if (shop->forward ||
+      !prefer_back(weigh_side(shop, limit, brood, FRONT), weigh_side(shop, limit, &back, BACK), last_was_front))
+    return;
+  brood->count = 0;
+  for (int i = 0; i < back.count; i++) brood_add(brood, back.moves[i], back.bounds[i]);
 }
 
 void reference_expand(const Shop *shop, int64_t limit, Move *family) {
-  const int depth = family[FAMILY_DEPTH];
-  Move *path = family + FAMILY_PATH, children[2][MAX_JOBS];
-  uint32_t count[2] = {0, 0};
-  Node node;
-  replay(shop, path, depth, &node);
-  for (int job = 0; job < shop->jobs; job++) {
-    if (node.placed[job] || (shop->twin[job] >= 0 && !node.placed[shop->twin[job]])) continue;
-    for (int side = FRONT; side <= (shop->forward ? FRONT : BACK); side++)
-      if (survives(shop, &node, depth, job, side, limit)) children[side][count[side]++] = (Move)(2 * job + side);
-  }
-  const bool last_was_front = !depth || path[depth - 1] % 2 == FRONT;
-  const int side = !shop->forward && prefer_back(count[FRONT], count[BACK], last_was_front) ? BACK : FRONT;
-  family[FAMILY_CHILDREN] = (Move)count[side];
-  memcpy(path + depth, children[side], count[side] * sizeof(Move));
+  const int depth = family[FAMILY_DEPTH], room = shop->jobs - depth;
+  Brood brood;
+  reference_children(shop, limit, family + FAMILY_PATH, depth, NULL, &brood);
+  family[FAMILY_CHILDREN] = (Move)(brood.count < room ? brood.count : room);
+  memcpy(family + FAMILY_PATH + depth, brood.moves, family[FAMILY_CHILDREN] * sizeof(Move));
 }
 
 void reference_order(const Shop *shop, const Move *path, int *order) {
+  if (shop->inserting) {
+    insertion_order(shop, path, order);
+    return;
+  }
   for (int d = 0, front = 0, back = shop->jobs; d < shop->jobs; d++)
     order[path[d] % 2 == FRONT ? front++ : --back] = path[d] / 2;
 }
 
 bool reference_valid(const Shop *shop, const Move *family) {
+  if (shop->inserting) return insertion_valid(shop, family);
   const int depth = family[FAMILY_DEPTH];
   const Move *moves = family + FAMILY_PATH;
   bool seen[MAX_JOBS] = {false};

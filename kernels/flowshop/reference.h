@@ -4,7 +4,18 @@
 
 #include "kernels/flowshop/shop.h"
 
-/* Lists the children under `limit` of the family's node, which must have a job left. */
+/* Finds which pairs matter: each child gives `weight` to the pair that raises its bound highest, if any does. */
+typedef struct {
+  double weight;
+  double *votes; /* by pair */
+} Ballot;
+
+/* The children under `limit` of a node that has a job left, in whichever tree the shop uses. Dominance, which depends
+ * on the order of the search, is left out. `ballot` may be NULL. */
+void reference_children(const Shop *shop, int64_t limit, const Move *path, int depth, Ballot *ballot, Brood *brood);
+
+/* Lists those children in the family. Past half its depth, a node of the insertion tree can have more than a family
+ * holds. The list is then cut short, which suits a sample but not a proof. */
 void reference_expand(const Shop *shop, int64_t limit, Move *family);
 
 /* The order that a complete path stands for. */

@@ -5,7 +5,7 @@
 
 #include "kernels/lanes/scalar.h"
 /* The operators need the lanes. */
-#include "kernels/flowshop/two_machine.h"
+#include "kernels/flowshop/bounds/two_machine.h"
 
 static void find_root(Shop *shop) {
   const int m = shop->machines;
@@ -25,6 +25,15 @@ static void find_root(Shop *shop) {
     shop->root_bound = lanes_max(shop->root_bound, shop->head[k] + shop->work[k] + shop->tail[k]);
 }
 
+/* Makes the mean time less than 32 units. */
+static int choose_slack_shift(const Shop *shop) {
+  uint64_t total = 0;
+  for (int k = 0; k < shop->machines; k++) total += shop->work[k];
+  int shift = 0;
+  while (total >> shift >= 32 * (uint64_t)shop->jobs * (uint64_t)shop->machines) shift++;
+  return shift;
+}
+
 Shop *shop_create(const starsolve_flowshop *instance, uint32_t horizon) {
   Shop *shop = calloc(1, sizeof *shop);
   if (!shop) return NULL;
@@ -33,6 +42,7 @@ Shop *shop_create(const starsolve_flowshop *instance, uint32_t horizon) {
   shop->times = instance->times;
   shop->horizon = horizon;
   find_root(shop);
+  shop->slack_shift = choose_slack_shift(shop);
   memset(shop->twin, -1, sizeof shop->twin);
   return shop;
 }
@@ -63,8 +73,9 @@ bool shop_use_twins(Shop *shop, bool use) {
 
 /* A kept node has front + work + back under the limit on every machine, and a child's start passes its parent's
  * front by at most one job's route. The GPU holds that difference with a sign. A pair's path may be longer than
- * that, but is part of some schedule. */
+ * that, but is part of some schedule. Dominance and the insertion tree say why they need twice the horizon. */
 bool shop_needs_wide(const Shop *shop, int64_t limit) {
+  if (shop->dominance || shop->inserting) return shop->horizon > INT16_MAX;
   const int64_t largest = shop->pair_count ? (int64_t)shop->horizon + 1 : limit + shop->longest_job;
   return (largest > UINT16_MAX && shop->horizon >= UINT16_MAX) || shop->longest_job > INT16_MAX;
 }
@@ -99,24 +110,47 @@ static int compare_keys(const void *left, const void *right) {
   return (a < b) - (a > b);
 }
 
-bool shop_add_pairs(Shop *shop) {
-  const size_t n = (size_t)shop->jobs, m = (size_t)shop->machines, count = m * (m - 1) / 2;
-  if (!count) return true;
-  uint64_t *keys = malloc(count * sizeof *keys);
-  shop->pairs = malloc(count * sizeof *shop->pairs);
-  shop->pair_jobs = malloc(count * n * sizeof *shop->pair_jobs);
-  if (keys && shop->pairs && shop->pair_jobs) {
+static bool resize_pairs(Shop *shop, size_t count) {
+  free(shop->pairs);
+  free(shop->pair_jobs);
+  shop->pairs = count ? malloc(count * sizeof *shop->pairs) : NULL;
+  shop->pair_jobs = count ? malloc(count * (size_t)shop->jobs * sizeof *shop->pair_jobs) : NULL;
+  shop->pair_count = shop->pairs && shop->pair_jobs ? (int)count : 0;
+  for (int depth = 0; depth <= shop->jobs; depth++) shop->pairs_at[depth] = (uint16_t)shop->pair_count;
+  return (size_t)shop->pair_count == count;
+}
+
+static bool list_pairs(Shop *shop, bool every) {
+  const size_t n = (size_t)shop->jobs, m = (size_t)shop->machines;
+  if (m < 2) return true;
+  const size_t count = every ? m * (m - 1) / 2 : 2 * m - 3;
+  uint64_t *keys = malloc(count * sizeof *keys), *key = keys;
+  const bool ready = keys && resize_pairs(shop, count);
+  if (ready) {
     for (int k = 0; k < shop->machines; k++)
-      for (int l = k + 1; l < shop->machines; l++)
-        keys[shop->pair_count++] =
-            (uint64_t)order_pair(shop, (MachinePair){k, l}, shop->pair_jobs) << 32 | (uint64_t)(k << 16 | l);
+      for (int l = every || k == 0 ? k + 1 : shop->machines - 1; k < l && l < shop->machines; l++)
+        *key++ = (uint64_t)order_pair(shop, (MachinePair){k, l}, shop->pair_jobs) << 32 | (uint64_t)(k << 16 | l);
     qsort(keys, count, sizeof *keys, compare_keys);
+    shop->root_bound = lanes_max(shop->root_bound, (uint32_t)(keys[0] >> 32));
     for (size_t i = 0; i < count; i++) {
       shop->pairs[i] = (MachinePair){(uint16_t)(keys[i] >> 16), (uint16_t)keys[i]};
       order_pair(shop, shop->pairs[i], shop->pair_jobs + i * n);
     }
-    for (size_t depth = 0; depth <= n; depth++) shop->pairs_at[depth] = (uint16_t)count;
   }
   free(keys);
-  return shop->pair_count > 0;
+  return ready;
+}
+
+bool shop_add_pairs(Shop *shop) { return list_pairs(shop, true); }
+
+bool shop_add_outer_pairs(Shop *shop) { return list_pairs(shop, false); }
+
+bool shop_copy_pairs(Shop *shop, const Shop *source, const int *chosen, int count) {
+  const size_t n = (size_t)shop->jobs;
+  if (!resize_pairs(shop, (size_t)count)) return false;
+  for (size_t i = 0; i < (size_t)count; i++) {
+    shop->pairs[i] = source->pairs[chosen[i]];
+    memcpy(shop->pair_jobs + i * n, source->pair_jobs + (size_t)chosen[i] * n, n * sizeof *shop->pair_jobs);
+  }
+  return true;
 }

@@ -4,13 +4,22 @@
 
 #include <stddef.h>
 
-#include "kernels/flowshop/shop.h"
-#include "search/problem.h"
+#include "flowshop/plan_race.h"
 
-/* Sets the method in the problem's Shop, from these arguments alone, so that a resumed round has the same tree.
+typedef struct {
+  Shop *trial; /* with every pair that may be chosen; NULL if the method is the same in every round */
+  bool may_insert;
+  int64_t guess;
+  Choice choice; /* the last one adopted */
+} Plan;
+
+/* Sets what every round shares, and may raise the shop's root bound. Close the plan even if this fails. */
+starsolve_code plan_open(Plan *plan, Shop *shop, const starsolve_flowshop_method *method, starsolve_error *error);
+void plan_close(Plan *plan);
+
+/* Sets the method in the Shop. Earlier rounds have no say in it, so that a resumed round has the same tree.
  * `*changed` is set if kernels must be opened again. */
-starsolve_code plan_round(Problem *problem, const starsolve_flowshop_method *method, int64_t limit, Goal goal,
-                          bool *changed, starsolve_error *error);
+starsolve_code plan_round(Plan *plan, Shop *shop, int64_t limit, Goal goal, bool *changed, starsolve_error *error);
 
 void plan_describe(const Shop *shop, char *text, size_t size);
 

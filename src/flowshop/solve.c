@@ -8,29 +8,35 @@
 #include "flowshop/symmetry.h"
 #include "kernels/flowshop/cuda/frontier.h"
 #include "kernels/flowshop/heuristics/heuristics.h"
+#include "kernels/flowshop/insertion/tree.h"
 #include "kernels/flowshop/reference.h"
 #include "kernels/lanes/variants.h"
 #include "search/search.h"
 
 VARIANT_TABLE(FrontierKernel, flowshop_frontier);
+VARIANT_TABLE(FrontierKernel, insertion_frontier);
 
 typedef struct {
   Problem problem; /* first, so that the search's pointer leads back here */
   const starsolve_flowshop *instance;
   starsolve_flowshop_method method;
+  Plan plan;
   Isa isa;
   bool force_wide;
 } FlowShop;
 
 static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starsolve_error *error) {
-  const FlowShop *self = (const FlowShop *)problem;
+  FlowShop *self = (FlowShop *)problem;
   Shop *shop = problem->model;
   bool changed = false;
-  const starsolve_code code = plan_round(problem, &self->method, limit, goal, &changed, error);
+  const starsolve_code code = plan_round(&self->plan, shop, limit, goal, &changed, error);
   const bool wide = self->force_wide || shop_needs_wide(shop, limit);
   problem->version += changed || wide != shop->wide;
   shop->wide = wide;
-  problem->frontier[DEVICE_CPU] = flowshop_frontier[self->isa][wide];
+  problem->frontier[DEVICE_CPU] = (shop->inserting ? insertion_frontier : flowshop_frontier)[self->isa][wide];
+#ifdef STARSOLVE_CUDA
+  problem->frontier[DEVICE_CUDA] = shop->inserting ? &insertion_cuda_frontier : &flowshop_cuda_frontier;
+#endif
   return code;
 }
 
@@ -84,9 +90,11 @@ static void choose_kernels(FlowShop *self) {
 
 static starsolve_code solve(FlowShop *self, const starsolve_options *options, starsolve_result *result,
                             starsolve_error *error) {
-  const Shop *shop = self->problem.model;
+  Shop *shop = self->problem.model;
   starsolve_code code = read_choices(self, error);
+  if (!code) code = plan_open(&self->plan, shop, &self->method, error);
   if (code) return code;
+  self->problem.lower_bound = shop->root_bound;
   choose_kernels(self);
   code = search_solve(&self->problem, options, result, error);
   if (code) return code;
@@ -106,7 +114,6 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
   if (!shop) return OUT_OF_MEMORY(error);
   FlowShop self = {.problem = {.model = shop,
                                .depth = shop->jobs,
-                               .lower_bound = shop->root_bound,
                                .ceiling = (int64_t)shop->horizon + 1,
                                .fingerprint = fingerprint(instance),
                                .name = "flowshop",
@@ -119,6 +126,7 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
                    .method = method ? *method : (starsolve_flowshop_method){0}};
   const starsolve_options defaults = starsolve_default_options();
   code = solve(&self, options ? options : &defaults, result, error);
+  plan_close(&self.plan);
   shop_free(shop);
   return code;
 }

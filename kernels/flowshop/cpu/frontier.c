@@ -42,7 +42,7 @@ static Fault open_frontier(const void *model, void *stream, void **opened) {
   Frontier *frontier = aligned_alloc(_Alignof(Frontier), sizeof *frontier);
   if (!frontier) return "out of memory";
   memset(frontier, 0, offsetof(Frontier, children.member));
-  const bool ready = tables_open(&frontier->tables, shop) && costly_open(&frontier->costly, shop);
+  const bool ready = tables_open(&frontier->tables, shop) && costly_open(&frontier->costly, &frontier->tables);
   const size_t rows = (size_t)frontier->tables.rows.count;
   frontier->memory = lanes_allocate((n + 1) * rows);
   frontier->list = calloc((n * (n + 1) / 2 + 2) * LANES, sizeof(Time));

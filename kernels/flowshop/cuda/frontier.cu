@@ -104,12 +104,13 @@ Fault allocate_stacks(int device, Frontier &frontier) {
   CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, frontier.variant->explore,
                                                          frontier.block_warps * WARP, frontier.shared_bytes));
   CUDA_TRY(cudaMemGetInfo(&free, &total));
-  const size_t rows = (size_t)WARP * stacks.jobs * stacks.rows;
+  const size_t rows = (size_t)WARP * stacks.jobs * stacks.rows + stacks.spare_rows;
   const size_t fitting = std::min(free / 2, MOST_BYTES) / (rows * sizeof(uint4) * frontier.block_warps);
   stacks.warps = std::min<size_t>((size_t)processors * blocks, fitting) * frontier.block_warps;
   frontier.memory.exhausted = !stacks.warps;
   if (!stacks.warps) return "the card has too little free memory";
   Fault fault = frontier.memory.allocate(stacks.pool, stacks.warps * rows);
+  if (!fault) stacks.spare = stacks.pool + stacks.warps * (rows - stacks.spare_rows);
   if (!fault) fault = frontier.memory.allocate(stacks.heights, stacks.warps);
   if (!fault) fault = frontier.memory.allocate(stacks.control, 1);
   if (!fault)

@@ -49,9 +49,10 @@ struct Stacks {
   const int16_t *twins;        /* NULL if there is none */
   const struct Costly *costly; /* NULL for the one-machine bound alone */
   int scratch_words;           /* of shared memory for each thread */
+  int spare_rows;              /* of `spare` for each warp */
 
   uint32_t warps;
-  uint4 *pool;
+  uint4 *pool, *spare;
   uint32_t *heights; /* a busy warp's is out of date until the slice ends */
   Control *control;
   Move *solutions; /* each a path, then its makespan in two moves */

@@ -156,8 +156,8 @@ DEVICE void step(const Stacks &stacks, Warp &warp) {
   }
 
   bound_one_machine(stacks, warp, node, survives);
-  if (stacks.costly) bound_costly(stacks, node, depth, warp.limit, warp.sets);
-  node.summary = choose_side(stacks, warp.sets, depth, side);
+  const uint32_t last_side = stacks.costly ? bound_costly(stacks, node, depth, warp.limit, warp.sets, side) : side;
+  node.summary = choose_side(stacks, warp.sets, depth, last_side);
   push(stacks, warp, node, pick.parent, move, children_of(node.summary) > 0);
 }
 

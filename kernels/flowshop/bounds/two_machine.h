@@ -7,9 +7,12 @@
  * is taken out. So a child's front[k] + that span + its back[l] is a lower bound.
  *
  * Taking out job j shortens each path through an earlier job by j's time on l, and each path through a later job
- * by its time on k. One pass each way thus bounds every child, in O(1) a child and pair. */
-#ifndef STARSOLVE_TWO_MACHINE_H
-#define STARSOLVE_TWO_MACHINE_H
+ * by its time on k. One pass each way thus bounds every child, in O(1) a child and pair.
+ *
+ * This includes the job-based bound on k and l: the path through any one job, in any order, takes at least the
+ * lesser of each other job's two times. */
+#ifndef STARSOLVE_BOUNDS_TWO_MACHINE_H
+#define STARSOLVE_BOUNDS_TWO_MACHINE_H
 
 /* `rails` is the earlier jobs' time on k plus this and the later jobs' time on l; it begins as work[l]. */
 OPERATOR Lanes path_through(Lanes rails, Lanes first_and_lag) { return rails + first_and_lag; }

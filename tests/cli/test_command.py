@@ -58,6 +58,11 @@ class Search(CommandTest):
         listed = [tuple(map(int, line.split())) for line in self.text("orders").splitlines()]
         self.assertEqual(sorted(listed), sorted(ORDERS))
 
+    def test_a_resumed_list_is_whole(self):
+        for _ in range(2):
+            self.command("flowshop", self.write("a", matrix()), "--list", "orders", "--checkpoint", "save")
+            self.assertEqual(len(self.text("orders").splitlines()), len(ORDERS))
+
     def test_the_method_reaches_the_solver(self):
         result = self.result("flowshop", self.write("a", matrix()), "--bound", "two-machine", "--branch", "forward")
         self.assertEqual(result["makespan"], BEST)
@@ -129,7 +134,6 @@ class Usage(CommandTest):
             ("--below 1,300", "--below"),
             ("--below 1:00:00", "--below"),
             ("--round 0", "--round"),
-            ("--list x --checkpoint y", "--checkpoint"),
             ("--list - --json", "standard output"),
         ]:
             self.assert_refused(["flowshop", "ta001", *options.split()], phrase)

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "kernels/flowshop/insertion/tree.h"
+#include "kernels/flowshop/reference.h"
 
 /* Whether a job that is long on one machine tends to be long on the others: the mean correlation between two
  * machines, from the variance of the jobs' totals. Independent times give 0, give or take 1.5 / (m sqrt(n)). */
@@ -94,15 +95,26 @@ static bool adopt(Shop *shop, const Shop *trial, const Choice *choice) {
 starsolve_code plan_round(Plan *plan, Shop *shop, int64_t limit, Goal goal, bool *changed, starsolve_error *error) {
   /* A list names every order of identical jobs. */
   *changed |= shop_use_twins(shop, goal != GOAL_LIST);
+  const bool resuming = !plan->begun && goal != GOAL_LIST; /* a list begins again */
+  plan->begun = true;
   if (!plan->trial) return STARSOLVE_OK;
   shop_use_twins(plan->trial, goal != GOAL_LIST);
   Choice choice;
   if (!choose(plan, limit, goal, &choice)) return OUT_OF_MEMORY(error);
+  if (resuming && plan->stored[!choice.inserting])
+    return BAD_INPUT(error, "the checkpoint was made by a version that chose another tree for this instance");
   /* What a table of dominance holds is true of one round only. */
   if (!choice.dominance && memcmp(&choice, &plan->choice, sizeof choice) == 0) return STARSOLVE_OK;
   plan->choice = choice;
   *changed = true;
   return adopt(shop, plan->trial, &choice) ? STARSOLVE_OK : OUT_OF_MEMORY(error);
+}
+
+bool plan_accepts(Plan *plan, const Shop *shop, const Move *family) {
+  if (plan->begun || !plan->trial || !plan->may_insert) return reference_valid(shop, family);
+  const bool inserting = family[FAMILY_PATH] >= INSERTION_MARK;
+  plan->stored[inserting] = true;
+  return inserting ? insertion_valid(shop, family) : reference_valid(shop, family);
 }
 
 void plan_close(Plan *plan) { shop_free(plan->trial); }

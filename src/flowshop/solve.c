@@ -20,16 +20,16 @@ typedef struct {
   Problem problem; /* first, so that the search's pointer leads back here */
   const starsolve_flowshop *instance;
   starsolve_flowshop_method method;
-  Plan plan;
+  Plan *plan;
   Isa isa;
   bool force_wide;
 } FlowShop;
 
 static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starsolve_error *error) {
-  FlowShop *self = (FlowShop *)problem;
+  const FlowShop *self = (const FlowShop *)problem;
   Shop *shop = problem->model;
   bool changed = false;
-  const starsolve_code code = plan_round(&self->plan, shop, limit, goal, &changed, error);
+  const starsolve_code code = plan_round(self->plan, shop, limit, goal, &changed, error);
   const bool wide = self->force_wide || shop_needs_wide(shop, limit);
   problem->version += changed || wide != shop->wide;
   shop->wide = wide;
@@ -44,7 +44,9 @@ static void expand(const Problem *problem, int64_t limit, Move *family) {
   reference_expand(problem->model, limit, family);
 }
 
-static bool valid(const Problem *problem, const Move *family) { return reference_valid(problem->model, family); }
+static bool valid(const Problem *problem, const Move *family) {
+  return plan_accepts(((const FlowShop *)problem)->plan, problem->model, family);
+}
 
 static void decode(const Problem *problem, const Move *path, int *order) {
   reference_order(problem->model, path, order);
@@ -92,7 +94,7 @@ static starsolve_code solve(FlowShop *self, const starsolve_options *options, st
                             starsolve_error *error) {
   Shop *shop = self->problem.model;
   starsolve_code code = read_choices(self, error);
-  if (!code) code = plan_open(&self->plan, shop, &self->method, error);
+  if (!code) code = plan_open(self->plan, shop, &self->method, error);
   if (code) return code;
   self->problem.lower_bound = shop->root_bound;
   choose_kernels(self);
@@ -112,6 +114,7 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
   if (code) return code;
   Shop *shop = shop_create(instance, (uint32_t)starsolve_flowshop_horizon(instance));
   if (!shop) return OUT_OF_MEMORY(error);
+  Plan plan = {0};
   FlowShop self = {.problem = {.model = shop,
                                .depth = shop->jobs,
                                .ceiling = (int64_t)shop->horizon + 1,
@@ -123,10 +126,11 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
                                .decode = decode,
                                .check = check},
                    .instance = instance,
+                   .plan = &plan,
                    .method = method ? *method : (starsolve_flowshop_method){0}};
   const starsolve_options defaults = starsolve_default_options();
   code = solve(&self, options ? options : &defaults, result, error);
-  plan_close(&self.plan);
+  plan_close(&plan);
   shop_free(shop);
   return code;
 }

@@ -7,24 +7,24 @@
 #include "base/random.h"
 #include "kernels/flowshop/heuristics/guide.h"
 
-enum { FOUNDERS = 3, KEPT_GUIDES = 4 };
+enum { FOUNDERS = 4, KEPT_GUIDES = 4 };
 
-/* The founders were fitted to uniform times: one to few jobs a machine, one to many, one to a clear bottleneck. */
+/* The founders were fitted to uniform times, at 50x20, 200x20, 100x10 and 100x60. */
 static const struct {
   float founders[FOUNDERS], spread, least, most;
 } TRAIT_RANGES[TRAIT_COUNT] = {
-    [TRAIT_REACH] = {{0.5F, 0.8F, 0.9F}, 0.7F, -3, 4},
-    [TRAIT_REACH_EARLY] = {{0.6F, 2, -1.2F}, 0.7F, -4, 5},
-    [TRAIT_FALL] = {{0.6F, 1.6F, 0.6F}, 0.4F, 0, 4},
-    [TRAIT_WORK_FALL] = {{0.35F, 0.7F, 1.3F}, 0.3F, 0, 3},
-    [TRAIT_WORK] = {{1.6F, 1.2F, 1.25F}, 0.1F, 0.8F, 2.5F},
-    [TRAIT_WORK_EARLY] = {{-0.55F, 0.1F, -0.24F}, 0.15F, -1.5F, 1},
-    [TRAIT_TILT] = {{0.4F, 0.7F, 1.2F}, 0.8F, -3, 6},
-    [TRAIT_TILT_EARLY] = {{4.6F, 1.7F, 1.2F}, 1.2F, -3, 10},
-    [TRAIT_BOUND] = {{0.2F, 4.1F, 3.4F}, 0.8F, -4, 7},
-    [TRAIT_BOUND_EARLY] = {{-1.9F, -5, -3.7F}, 1, -10, 2},
-    [TRAIT_UNEVEN] = {{0.5F, 0.1F, -0.15F}, 0.3F, -2, 3},
-    [TRAIT_SLOPE] = {{-0.15F, 0.35F, -0.2F}, 0.2F, -2, 2},
+    [TRAIT_REACH] = {{0.5F, 0.8F, 0.9F, 2.8F}, 0.7F, -3, 5},
+    [TRAIT_REACH_EARLY] = {{0.6F, 2, -1.2F, 1.9F}, 0.7F, -4, 5},
+    [TRAIT_FALL] = {{0.6F, 1.6F, 0.6F, 1}, 0.4F, 0, 4},
+    [TRAIT_WORK_FALL] = {{0.35F, 0.7F, 1.3F, 1}, 0.3F, 0, 3},
+    [TRAIT_WORK] = {{1.6F, 1.2F, 1.25F, 1.6F}, 0.1F, 0.8F, 2.5F},
+    [TRAIT_WORK_EARLY] = {{-0.55F, 0.1F, -0.24F, -0.38F}, 0.15F, -1.5F, 1},
+    [TRAIT_TILT] = {{0.4F, 0.7F, 1.2F, 0}, 0.8F, -3, 6},
+    [TRAIT_TILT_EARLY] = {{4.6F, 1.7F, 1.2F, 6.7F}, 1.2F, -3, 12},
+    [TRAIT_BOUND] = {{0.2F, 4.1F, 3.4F, -0.5F}, 0.8F, -4, 7},
+    [TRAIT_BOUND_EARLY] = {{-1.9F, -5, -3.7F, -3.2F}, 1, -10, 2},
+    [TRAIT_UNEVEN] = {{0.5F, 0.1F, -0.15F, 0.7F}, 0.3F, -2, 3},
+    [TRAIT_SLOPE] = {{-0.15F, 0.35F, -0.2F, 0}, 0.2F, -2, 2},
 };
 
 typedef struct {

@@ -6,8 +6,11 @@
 #include "kernels/flowshop/heuristics/portfolio.h"
 #include "kernels/lanes/variants.h"
 
-enum { REMOVED_JOBS = 4, EXTRA_REMOVED = 1, IDLE_ROUNDS = 2 };
-static const double TEMPERATURE = 0.04; /* of the mean processing time */
+enum {
+  FEWEST_REMOVED = 4,
+  MOST_REMOVED = 8,
+  IDLE_ROUNDS = 2 /* moves that gain nothing still cross plateaus, so a descent outlasts its first idle round */
+};
 
 typedef struct {
   Tables tables;
@@ -52,7 +55,8 @@ static void *open_greedy(const Shop *shop, uint64_t seed) {
   for (int i = 0; i < n; i++) greedy->removed[i] = (int)(keys[i] % MAX_JOBS);
   greedy->removed_count = n;
   greedy->current_cost = greedy->best_cost = INT64_MAX;
-  greedy->temperature = TEMPERATURE * (double)total / (n * m);
+  /* Few jobs have few neighbours, and need more heat to leave a valley. */
+  greedy->temperature = fmax(0.04, 2.5 / n) * (double)total / (n * m);
   greedy->random = seed;
   return greedy;
 }
@@ -78,7 +82,7 @@ static void greedy_restart(Greedy *greedy) {
   } else {
     sequence_assign(trial, greedy->current);
   }
-  const int count = REMOVED_JOBS + random_below(&greedy->random, EXTRA_REMOVED);
+  const int count = FEWEST_REMOVED + random_below(&greedy->random, MOST_REMOVED - FEWEST_REMOVED + 1);
   while (greedy->removed_count < count && trial->length > 0)
     greedy->removed[greedy->removed_count++] = sequence_remove(trial, random_below(&greedy->random, trial->length));
   greedy->idle_windows = 0;

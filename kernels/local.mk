@@ -10,6 +10,7 @@ libstarsolve_core_la_SOURCES += kernels/flowshop/cuda/frontier.cu kernels/flowsh
 endif
 
 include kernels/flowshop/heuristics/local.mk
+include kernels/flowshop/staged/local.mk
 
 variant_libraries = libportable_16.la libportable_32.la
 libportable_16_la_SOURCES = $(variant_sources)

@@ -24,7 +24,8 @@ static starsolve_code solve_shop(const void *shop, const Settings *s, const star
                                  starsolve_result *result, starsolve_error *error) {
   starsolve_flowshop_method method = {.bound = (starsolve_bound)s->bound,
                                       .branch = (starsolve_branch)s->branch,
-                                      .pipeline = (starsolve_pipeline)s->pipeline};
+                                      .pipeline = (starsolve_pipeline)s->pipeline,
+                                      .arrangement = (starsolve_arrangement)s->arrangement};
   return starsolve_flowshop_solve(shop, &method, options, result, error);
 }
 

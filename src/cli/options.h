@@ -41,6 +41,8 @@
     "Place each job at the better end of the order, or always at the front") \
   X(METHOD, pipeline, "pipeline", CHOICE, "auto|fused|staged", "auto", \
     "Branch, bound and prune in one task, or in three") \
+  X(METHOD, arrangement, "arrangement", CHOICE, "free|gpu-bound|gpu|beside", "free", \
+    "Leave the three tasks to the scheduler, or put only bound on the GPU, all three, or all three on both") \
   X(INPUT, instance, "instance", TEXT, "NAME|NUMBER", NULL, "Take only this instance or sheet of each file") \
   X(INPUT, rows, "rows", CHOICE, "auto|jobs|machines", "auto", "What a row of the file is") \
   X(INPUT, machines, "machines", TEXT, "LIST", NULL, \

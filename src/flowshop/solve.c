@@ -10,6 +10,7 @@
 #include "kernels/flowshop/heuristics/heuristics.h"
 #include "kernels/flowshop/insertion/tree.h"
 #include "kernels/flowshop/reference.h"
+#include "kernels/flowshop/staged/staging.h"
 #include "kernels/lanes/variants.h"
 #include "search/search.h"
 
@@ -21,9 +22,18 @@ typedef struct {
   const starsolve_flowshop *instance;
   starsolve_flowshop_method method;
   Plan *plan;
+  Staging *staging;
   Isa isa;
   bool force_wide;
 } FlowShop;
+
+/* In the staged pipeline no worker opens a frontier. */
+static void choose_stages(const FlowShop *self, Problem *problem) {
+  if (self->method.pipeline != STARSOLVE_PIPELINE_STAGED) return;
+  flowshop_stage(problem->model, self->isa, self->staging);
+  problem->staging = self->staging;
+  problem->frontier[DEVICE_CPU] = problem->frontier[DEVICE_CUDA] = NULL;
+}
 
 static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starsolve_error *error) {
   const FlowShop *self = (const FlowShop *)problem;
@@ -37,6 +47,7 @@ static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starso
 #ifdef STARSOLVE_CUDA
   problem->frontier[DEVICE_CUDA] = shop->inserting ? &insertion_cuda_frontier : &flowshop_cuda_frontier;
 #endif
+  choose_stages(self, problem);
   return code;
 }
 
@@ -61,6 +72,26 @@ static uint64_t fingerprint(const starsolve_flowshop *instance) {
   uint64_t hash = 0xcbf29ce484222325U ^ (uint64_t)instance->machines;
   for (int i = 0; i < instance->jobs * instance->machines; i++) hash = (hash ^ instance->times[i]) * 0x100000001b3U;
   return hash;
+}
+
+/* The fused pipeline is the faster with every bound. The stages know the two plain bounds and none of the sampled
+ * methods, so `auto` is settled here, before a checkpoint records it. */
+static starsolve_code choose_pipeline(FlowShop *self, starsolve_error *error) {
+  static const Arrangement arrangements[] = {ARRANGEMENT_FREE, ARRANGEMENT_GPU_BOUND, ARRANGEMENT_GPU,
+                                             ARRANGEMENT_BESIDE};
+  starsolve_flowshop_method *method = &self->method;
+  if ((unsigned)method->pipeline > STARSOLVE_PIPELINE_STAGED ||
+      (unsigned)method->arrangement > STARSOLVE_ARRANGEMENT_BESIDE)
+    return BAD_INPUT(error, "the method names an unknown pipeline or arrangement");
+  if (method->arrangement != STARSOLVE_ARRANGEMENT_FREE) {
+    if (method->pipeline == STARSOLVE_PIPELINE_FUSED)
+      return BAD_INPUT(error, "an arrangement places the tasks of the staged pipeline, not of the fused one");
+    method->pipeline = STARSOLVE_PIPELINE_STAGED;
+  }
+  if (method->pipeline == STARSOLVE_PIPELINE_STAGED && method->bound == STARSOLVE_BOUND_AUTO)
+    method->bound = STARSOLVE_BOUND_ONE_MACHINE;
+  self->staging->arrangement = arrangements[method->arrangement];
+  return STARSOLVE_OK;
 }
 
 static starsolve_code read_choices(FlowShop *self, starsolve_error *error) {
@@ -88,12 +119,14 @@ static void choose_kernels(FlowShop *self) {
   problem->frontier[DEVICE_CUDA] = &flowshop_cuda_frontier;
   problem->heuristic[DEVICE_CUDA] = &flowshop_cuda_heuristic;
 #endif
+  choose_stages(self, problem);
 }
 
 static starsolve_code solve(FlowShop *self, const starsolve_options *options, starsolve_result *result,
                             starsolve_error *error) {
   Shop *shop = self->problem.model;
-  starsolve_code code = read_choices(self, error);
+  starsolve_code code = choose_pipeline(self, error);
+  if (!code) code = read_choices(self, error);
   if (!code) code = plan_open(self->plan, shop, &self->method, error);
   if (code) return code;
   self->problem.lower_bound = shop->root_bound;
@@ -115,6 +148,7 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
   Shop *shop = shop_create(instance, (uint32_t)starsolve_flowshop_horizon(instance));
   if (!shop) return OUT_OF_MEMORY(error);
   Plan plan = {0};
+  Staging staging = {0};
   FlowShop self = {.problem = {.model = shop,
                                .depth = shop->jobs,
                                .ceiling = (int64_t)shop->horizon + 1,
@@ -127,6 +161,7 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
                                .check = check},
                    .instance = instance,
                    .plan = &plan,
+                   .staging = &staging,
                    .method = method ? *method : (starsolve_flowshop_method){0}};
   const starsolve_options defaults = starsolve_default_options();
   code = solve(&self, options ? options : &defaults, result, error);

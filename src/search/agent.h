@@ -9,6 +9,7 @@
 
 #include "codelets/search.h"
 #include "search/crew.h"
+#include "search/pipeline.h"
 
 typedef struct Agent Agent;
 
@@ -72,6 +73,7 @@ struct Crew {
   int rotation; /* the first core to be asked for work */
   double started, ended, deadline, improved;
   Forecast forecast;
+  Pipeline *pipeline; /* if the search is staged; agents then have no frontier */
   int agent_count;
   Agent agents[]; /* by StarPU's worker id */
 };
@@ -84,7 +86,9 @@ double crew_elapsed(const Crew *crew);
 /* Submits the agent's own errand, whose arguments are set, or offers its parcel to the workers in `delivery`. */
 void errand_submit(Agent *agent, ErrandKind kind);
 
-static inline bool agent_is_hungry(const Agent *agent) { return agent->searches && agent->frontier == FRONTIER_EMPTY; }
+static inline bool agent_is_hungry(const Agent *agent) {
+  return agent->searches && agent->frontier == FRONTIER_EMPTY && !agent->crew->pipeline;
+}
 
 static inline void job_allow(Job *job, int worker) { job->workers[worker / 32] |= 1U << worker % 32; }
 

@@ -62,6 +62,7 @@ Crew *crew_start(Proof *proof, Tally *tally, double deadline) {
   crew_lock(crew);
   for (int worker = 0; worker < count; worker++)
     if (!enlist(crew, worker)) proof_fail(proof, "out of memory");
+  if (proof->problem->staging) crew->pipeline = pipeline_open(crew);
   for (int worker = 0; worker < count && !proof->code; worker++) errand_submit(&crew->agents[worker], ERRAND_OPEN);
   crew_dispatch(crew);
   return crew;
@@ -138,6 +139,7 @@ void crew_finish(Crew *crew) {
   settle(crew, CREW_CLOSING);
   crew->tally->seconds = crew_elapsed(crew);
   crew_unlock(crew);
+  pipeline_close(crew->pipeline);
   for (Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++) {
     if (!add_to_tally(crew->tally, agent)) proof_fail(crew->proof, "out of memory");
     starpu_data_unregister(agent->parcel);

@@ -33,6 +33,7 @@ static bool parcel_is_ready(const Agent *agent) {
 static Survey take_survey(Crew *crew) {
   const Proof *proof = crew->proof;
   Survey survey = {.dropping = proof->code || proof->done || proof_round_is_moot(proof) || crew->phase == CREW_CLOSING};
+  survey.holding = pipeline_is_busy(crew->pipeline);
   for (Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++) {
     if (survey.dropping && parcel_is_ready(agent)) agent->parcel_state = PARCEL_FREE;
     if (survey.dropping && agent->frontier == FRONTIER_LOADED && !agent->own.running) agent->frontier = FRONTIER_EMPTY;
@@ -166,7 +167,7 @@ static void choose_searchers(Crew *crew) {
   for (Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++) {
     const bool spared =
         gpu && agent->kind == DEVICE_CPU && agent->station.heuristic && proof_uses_heuristics(crew->proof);
-    agent->searches = agent->station.frontier && !spared;
+    agent->searches = crew->pipeline || (agent->station.frontier && !spared);
     any |= agent->searches;
   }
   if (!any && crew->proof->reserve.count)
@@ -195,6 +196,7 @@ static void advance(Crew *crew) {
     if (agent->parcel_state == PARCEL_FOR_PEER && parcel_is_ready(agent)) offer_parcel(crew, agent);
     if (!agent->own.running && agent->frontier != FRONTIER_ABSORBING) assign(agent, &survey);
   }
+  if (crew->pipeline && crew->phase == CREW_WORKING && !survey.dropping) pipeline_feed(crew->pipeline);
   interrupt_cores(crew, &survey);
 }
 

@@ -4,6 +4,7 @@
 
 #include "kernels/frontier.h"
 #include "kernels/heuristic.h"
+#include "kernels/staged.h"
 #include "starsolve/search.h"
 
 typedef struct Problem Problem;
@@ -21,6 +22,7 @@ struct Problem {
   /* NULL where a device has none. */
   const FrontierKernel *frontier[DEVICE_KINDS];
   const HeuristicKernel *heuristic[DEVICE_KINDS];
+  const Staging *staging; /* selects the staged pipeline, in place of every `frontier`; or NULL */
 
   /* Suits the model and `frontier` to a round, from these arguments alone, and raises `version` if it changes
    * either. Only heuristics run meanwhile. */

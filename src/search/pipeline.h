@@ -1,0 +1,22 @@
+/* The staged pipeline. In place of the agents' frontiers, a fixed number of chains each take a batch from the reserve,
+ * branch, bound and prune it, and put the survivors back. A live chain counts as one of the crew's running tasks. */
+#ifndef STARSOLVE_PIPELINE_H
+#define STARSOLVE_PIPELINE_H
+
+#include "search/crew.h"
+
+typedef struct Pipeline Pipeline;
+
+/* For a problem with `staging`. Records a failure in the proof, and may then return NULL. */
+Pipeline *pipeline_open(Crew *crew);
+
+/* Starts as many chains as the reserve has work for. This and the next need the crew's lock. */
+void pipeline_feed(Pipeline *pipeline);
+
+/* Whether a chain is live. */
+bool pipeline_is_busy(const Pipeline *pipeline);
+
+/* Once no chain is live, and without the lock. */
+void pipeline_close(Pipeline *pipeline);
+
+#endif

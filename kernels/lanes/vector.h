@@ -48,6 +48,12 @@ OPERATOR Lanes lanes_load(const Time *values) {
   return lanes;
 }
 
+OPERATOR Lanes lanes_widen(const uint16_t *values) {
+  uint16_t __attribute__((vector_size(2 * LANES))) narrow;
+  memcpy(&narrow, values, sizeof narrow);
+  return __builtin_convertvector(narrow, Lanes);
+}
+
 OPERATOR Lanes lanes_index(void) {
   static const Time index[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                  16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};

@@ -2,7 +2,7 @@
 #ifndef STARSOLVE_CPU_BLOCK_H
 #define STARSOLVE_CPU_BLOCK_H
 
-#include "kernels/lanes/vector.h"
+#include "kernels/lanes/bit_list.h"
 /* The operators need the lanes. */
 #include "kernels/flowshop/operators.h"
 #include "kernels/flowshop/shop.h"
@@ -26,6 +26,7 @@ typedef struct {
   Lanes *by_chunk;  /* [chunk][machine, then the job's bit in its set word][2] */
   uint32_t *by_job; /* [job][machine], as splat words */
   Lanes *picked;    /* scratch: one job's row for each lane */
+  BitLister lister;
 } Tables;
 
 static inline bool tables_open(Tables *tables, const Shop *shop) {
@@ -42,6 +43,7 @@ static inline bool tables_open(Tables *tables, const Shop *shop) {
                      .by_job = calloc((size_t)n * (size_t)m, sizeof(uint32_t)),
                      .picked = lanes_allocate((size_t)m + 1)};
   if (!tables->by_chunk || !tables->by_job || !tables->picked) return false;
+  bit_lister_open(&tables->lister);
   memset(tables->by_chunk, 0, table_rows * sizeof(Lanes));
   memset(tables->picked, 0, (size_t)(m + 1) * sizeof(Lanes));
   for (int job = 0; job < n; job++) {
@@ -63,7 +65,7 @@ static inline void tables_close(Tables *tables) {
 
 OPERATOR Mask block_has_job(const Tables *tables, const Lanes *block, unsigned job) {
   const Lanes *set = block + tables->rows.jobs;
-  return lanes_share_bits(set[job / LANE_BITS], lanes_all(1U << job % LANE_BITS));
+  return lanes_share_bits(set[job / LANE_BITS], lanes_splat(splat_word(1) << job % LANE_BITS));
 }
 
 static inline void block_set_root(const Tables *tables, Lanes *block) {

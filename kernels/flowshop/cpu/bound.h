@@ -11,26 +11,24 @@ enum { TILE = 6 }; /* jobs in flight: enough to hide latency, and AVX-512 has se
 
 typedef struct {
   int count;
-  uint16_t jobs[MAX_JOBS + 64];              /* unscheduled in some lane, ascending; readers may run past the end */
-  Mask member[MAX_JOBS], alive[2][MAX_JOBS]; /* by index in `jobs`; `alive` by side */
+  uint16_t jobs[MAX_JOBS + BIT_LIST_SLACK]; /* unscheduled in some lane, ascending */
+  /* By index in `jobs`: the lanes where it is unscheduled, where its twin is also placed, and where it survives. */
+  Mask member[MAX_JOBS], ready[MAX_JOBS], alive[2][MAX_JOBS];
   Lanes latest[2][MAX_MACHINES];
 } Children;
 
 OPERATOR void list_jobs(const Tables *tables, const Lanes *block, Children *restrict children) {
-  const int16_t *twins = tables->shop->twin;
-  int count = 0;
-  for (int w = 0; w < tables->set_words; w++) {
-    const Lanes set = block[tables->rows.jobs + w];
-    for (uint32_t bits = lanes_union(set); bits; bits &= bits - 1, count++) {
-      const int job = w * LANE_BITS + __builtin_ctz(bits);
-      Mask mask = lanes_share_bits(set, lanes_all(bits & -bits));
-      children->jobs[count] = (uint16_t)job;
-      children->member[count] = mask;
-      if (twins[job] >= 0) mask = mask_and_not(mask, block_has_job(tables, block, (unsigned)twins[job]));
-      children->alive[FRONT][count] = children->alive[BACK][count] = mask;
-    }
+  uint16_t *end = children->jobs;
+  for (int w = 0; w < tables->set_words; w++)
+    end =
+        list_bits(&tables->lister, end, lanes_union(block[tables->rows.jobs + w]), LANE_BITS, (unsigned)w * LANE_BITS);
+  const int count = children->count = (int)(end - children->jobs);
+  for (int i = 0; i < count; i++)
+    children->ready[i] = children->member[i] = block_has_job(tables, block, children->jobs[i]);
+  for (int i = 0; tables->shop->has_twins && i < count; i++) {
+    const int twin = tables->shop->twin[children->jobs[i]];
+    if (twin >= 0) children->ready[i] = mask_and_not(children->ready[i], block_has_job(tables, block, (unsigned)twin));
   }
-  children->count = count;
 }
 
 /* A start on the side's first machine is the node's own front or back, which its parent has tested. */
@@ -45,7 +43,7 @@ OPERATOR void bound_tile(const Tables *tables, const Lanes *block, Children *res
   for (int t = 0; t < size; t++) {
     times[t] = tables->by_job + children->jobs[first + t] * m + (side == BACK ? m - 1 : 0);
     start[t] = machine_free[0];
-    check[t] = check_begin(children->alive[side][first + t]);
+    check[t] = check_begin(children->ready[first + t]);
   }
   for (long k = 1; k < m; k++) {
 #pragma GCC unroll 8
@@ -91,7 +89,10 @@ OPERATOR void bound_one_machine(const Tables *tables, const Lanes *block, Childr
     children->latest[BACK][m - 1 - k] = latest_start(most, work[k], front[k]);
   }
   bound_side(tables, block, children, FRONT);
-  if (!tables->shop->forward) bound_side(tables, block, children, BACK);
+  if (tables->shop->forward)
+    memcpy(children->alive[BACK], children->ready, (size_t)children->count * sizeof(Mask));
+  else
+    bound_side(tables, block, children, BACK);
 }
 
 #endif

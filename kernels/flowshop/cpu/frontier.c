@@ -20,7 +20,7 @@ typedef struct {
   Lanes *memory;
   Level levels[MAX_JOBS + 2]; /* those above `height` hold spare blocks */
   int height;
-  Time *list; /* a child is job * LANES + its parent's lane */
+  uint16_t *list; /* a child is job * LANES + its parent's lane */
   size_t listed;
   Costly costly;
   Children children;
@@ -41,11 +41,11 @@ static Fault open_frontier(const void *model, void *stream, void **opened) {
   const size_t n = (size_t)shop->jobs;
   Frontier *frontier = aligned_alloc(_Alignof(Frontier), sizeof *frontier);
   if (!frontier) return "out of memory";
-  memset(frontier, 0, offsetof(Frontier, children.member));
+  memset(frontier, 0, offsetof(Frontier, children));
   const bool ready = tables_open(&frontier->tables, shop) && costly_open(&frontier->costly, &frontier->tables);
   const size_t rows = (size_t)frontier->tables.rows.count;
   frontier->memory = lanes_allocate((n + 1) * rows);
-  frontier->list = calloc((n * (n + 1) / 2 + 2) * LANES, sizeof(Time));
+  frontier->list = calloc(n * (n + 1) / 2 * LANES + BIT_LIST_SLACK, sizeof(uint16_t));
   if (!ready || !frontier->memory || !frontier->list) {
     close_frontier(frontier);
     return "out of memory";
@@ -87,7 +87,7 @@ OPERATOR Lanes *branch(Frontier *frontier, Mask *live) {
   const Rows rows = tables->rows;
   const size_t count = frontier->listed < LANES ? frontier->listed : LANES, first = frontier->listed - count;
   *live = lanes_below(lanes_index(), (uint32_t)count);
-  const Lanes child = lanes_select(*live, lanes_load(frontier->list + first), (Lanes){0}), job = child / LANES;
+  const Lanes child = lanes_select(*live, lanes_widen(frontier->list + first), (Lanes){0}), job = child / LANES;
 
   Level *levels = frontier->levels;
   Lanes *block = levels[frontier->height].block;
@@ -113,7 +113,8 @@ OPERATOR Lanes *branch(Frontier *frontier, Mask *live) {
   return block;
 }
 
-OPERATOR Mask choose_sides(const Tables *tables, const Children *children, Lanes *block, Lanes *survivors) {
+/* Returns the lanes that branch at the back. */
+OPERATOR uint32_t choose_sides(const Tables *tables, const Children *children, Lanes *block) {
   Lanes front = {0}, back = {0};
   for (int i = 0; i < children->count; i++) {
     front = lanes_select(children->alive[FRONT][i], front + 1, front);
@@ -122,49 +123,20 @@ OPERATOR Mask choose_sides(const Tables *tables, const Children *children, Lanes
   const Lanes preference = tables->shop->forward ? (Lanes){0} : prefer_back(front, back, block[tables->rows.side] ^ 1);
   const Mask at_back = lanes_share_bits(preference, preference);
   block[tables->rows.side] = lanes_select(at_back, lanes_all(BACK), lanes_all(FRONT));
-  *survivors = lanes_select(at_back, back, front);
-  return at_back;
+  return mask_bits(at_back);
 }
 
-/* Lists the survivors parent by parent, which keeps relatives in one block. */
 OPERATOR void prune(Frontier *frontier, Lanes *block) {
-  enum { GROUP = 64 / LANE_BITS };
   const Children *children = &frontier->children;
-  Lanes survivors;
-  const Mask at_back = choose_sides(&frontier->tables, children, block, &survivors);
-  uint32_t parents = mask_bits(lanes_share_bits(survivors, survivors));
-  if (!parents) return;
-
-  /* Bit i of a lane's set stands for children->jobs[i]. */
-  Lanes sets[(MAX_JOBS + 63) / 64 * GROUP];
-  const int groups = (children->count + 63) / 64;
-  for (int w = 0, i = 0; w < groups * GROUP; w++) {
-    Lanes front = {0}, back = {0}, bit = lanes_all(1);
-    for (; i < children->count && i < (w + 1) * LANE_BITS; i++, bit += bit) {
-      front = lanes_select(children->alive[FRONT][i], front + bit, front);
-      back = lanes_select(children->alive[BACK][i], back + bit, back);
-    }
-    sets[w] = lanes_select(at_back, back, front);
+  const uint32_t at_back = choose_sides(&frontier->tables, children, block);
+  uint16_t *const start = frontier->list + frontier->listed, *end = start;
+  for (int i = 0, count = children->count; i < count; i++) {
+    const uint32_t parents =
+        (mask_bits(children->alive[BACK][i]) & at_back) | (mask_bits(children->alive[FRONT][i]) & ~at_back);
+    end = list_bits(&frontier->tables.lister, end, parents, LANES, children->jobs[i] * (unsigned)LANES);
   }
-
-  Time *out = frontier->list + frontier->listed;
-  for (; parents; parents &= parents - 1) {
-    const int lane = __builtin_ctz(parents);
-    for (int group = 0; group < groups; group++) {
-      uint64_t set = 0;
-      for (int w = 0; w < GROUP; w++) set |= (uint64_t)sets[group * GROUP + w][lane] << w * LANE_BITS;
-      const uint16_t *jobs = children->jobs + group * 64;
-      Time *end = out + __builtin_popcountll(set);
-      do { /* four at a time, past the end if need be, as a branch for each would be mispredicted */
-        for (int t = 0; t < 4; t++, set &= set - 1)
-          out[t] = (Time)(jobs[__builtin_ctzll(set | 1ULL << 63)] * LANES + lane);
-        out += 4;
-      } while (set);
-      out = end;
-    }
-  }
-  frontier->listed = (size_t)(out - frontier->list);
-  frontier->height++;
+  frontier->listed += (size_t)(end - start);
+  frontier->height += end > start;
 }
 
 static void take_solutions(const Tables *tables, const Lanes *block, uint32_t lanes, Slice *slice) {
@@ -222,7 +194,7 @@ static Fault absorb(void *opaque, const Families *families, uint32_t *taken) {
     depth[lane] = family[FAMILY_DEPTH];
     side[lane] = children[0] % 2;
     for (int i = 0; i < family[FAMILY_CHILDREN]; i++)
-      frontier->list[frontier->listed++] = (Time)(children[i] / 2U * LANES + lane);
+      frontier->list[frontier->listed++] = (uint16_t)(children[i] / 2U * LANES + lane);
   }
   block_set_root(tables, block);
   for (uint32_t d = 0; d < lanes_largest(depth); d++) {
@@ -238,21 +210,19 @@ static Fault absorb(void *opaque, const Families *families, uint32_t *taken) {
   return NULL;
 }
 
-/* Adds a listed child to the last family if that is its parent's; returns false if there is no room. */
-static bool give_child(const Tables *tables, const Lanes *block, Time child, int *last_lane, Families *families) {
-  const size_t stride = shop_stride(tables->shop);
-  const int lane = (int)(child % LANES);
-  if (lane != *last_lane) {
+/* Adds a listed child to its parent's family, and returns false if there is no room. */
+static bool give_child(const Tables *tables, const Lanes *block, int child, Move **family_of, Families *families) {
+  const int lane = child % LANES;
+  Move *family = family_of[lane];
+  if (!family) {
     if (families->count == families->capacity) return false;
-    Move *family = families->moves + families->count++ * stride;
+    family = family_of[lane] = families->moves + (size_t)families->count++ * shop_stride(tables->shop);
     family[FAMILY_DEPTH] = (Move)block[tables->rows.depth][lane];
     family[FAMILY_CHILDREN] = 0;
     block_path(tables, block, lane, family + FAMILY_PATH);
-    *last_lane = lane;
   }
-  Move *family = families->moves + (families->count - 1) * stride;
   family[FAMILY_PATH + family[FAMILY_DEPTH] + family[FAMILY_CHILDREN]++] =
-      (Move)(child / LANES * 2 + block[tables->rows.side][lane]);
+      (Move)(child / LANES * 2 + (int)block[tables->rows.side][lane]);
   return true;
 }
 
@@ -266,10 +236,10 @@ static Fault cut(void *opaque, Share share, Families *families, bool *empty) {
   for (int level = 0; level < frontier->height; level++) {
     const Level old = levels[level];
     const size_t end = level + 1 < frontier->height ? levels[level + 1].first : frontier->listed, first = kept;
-    int last_lane = -1;
+    Move *family_of[LANES] = {NULL};
     for (size_t at = old.first; at < end; at++) {
       const bool wanted = share == SHARE_ALL || (at % 2 == 1 && old.first < LANES);
-      if (!wanted || !give_child(&frontier->tables, old.block, frontier->list[at], &last_lane, families))
+      if (!wanted || !give_child(&frontier->tables, old.block, frontier->list[at], family_of, families))
         frontier->list[kept++] = frontier->list[at];
     }
     if (kept == first) continue;

@@ -78,6 +78,7 @@ include src/cli/local.mk
 include tests/runtime/local.mk
 include tests/search/local.mk
 include tests/bounds/local.mk
+include tests/staged/local.mk
 include tests/cli/local.mk
 
 # `make -k -j tidy` runs clang-tidy on every C source of this configuration. Two of the kernels' variants are enough

@@ -8,6 +8,7 @@
 #ifndef STARSOLVE_CUDA_DEALERS_CUH
 #define STARSOLVE_CUDA_DEALERS_CUH
 
+#include "kernels/frontier.h"
 #include "kernels/lanes/cuda.cuh"
 
 using DealerWord = unsigned long long;
@@ -15,6 +16,17 @@ using DealerWord = unsigned long long;
 /* Atomics on one 32-byte sector of the cache wait for each other, so each block's word has its own. */
 enum { DEALER_SPACING = 32 / sizeof(DealerWord) };
 constexpr size_t dealer_words(size_t blocks) { return blocks * DEALER_SPACING; }
+
+/* As many blocks as the card runs at once. */
+template <class Kernel>
+Fault fill_card(Kernel kernel, int threads, size_t shared_bytes, uint32_t &blocks) {
+  int device = 0, processors = 0, each = 0;
+  CUDA_TRY(cudaGetDevice(&device));
+  CUDA_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
+  CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes));
+  blocks = processors * (each ? each : 1);
+  return nullptr;
+}
 
 DEVICE uint32_t block_share(uint32_t count, uint32_t block) { return (uint32_t)((uint64_t)count * block / gridDim.x); }
 

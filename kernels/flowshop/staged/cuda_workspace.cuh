@@ -36,17 +36,6 @@ class TypedWorkspace : public Workspace {
     return nullptr;
   }
 
-  /* As many blocks as the card runs at once. */
-  template <class Kernel>
-  static Fault fill_card(Kernel kernel, size_t shared_bytes, uint32_t &blocks) {
-    int device = 0, processors = 0, each = 0;
-    CUDA_TRY(cudaGetDevice(&device));
-    CUDA_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
-    CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, BOUND_WARPS * WARP, shared_bytes));
-    blocks = processors * std::max(each, 1);
-    return nullptr;
-  }
-
   Fault open_instance(const Shop *shop) {
     const TileLayout layout = tables.layout = tile_layout(shop, BITS);
     const std::vector<Time> times(shop->times, shop->times + shop->jobs * shop->machines);
@@ -61,7 +50,8 @@ class TypedWorkspace : public Workspace {
     if (!fault) fault = memory.upload(tables.root, root.data(), root.size());
     if (!fault) fault = memory.upload(tables.twins, shop->twin, shop->jobs);
     if (!fault) fault = memory.allocate(tables.count, 1);
-    return fault ? fault : fill_card(bound_one_machine<Time>, tables.times_bytes, one_machine_blocks);
+    return fault ? fault
+                 : fill_card(bound_one_machine<Time>, BOUND_WARPS * WARP, tables.times_bytes, one_machine_blocks);
   }
 
   /* The first pairs are the most used, so they get the shared memory. */
@@ -74,7 +64,7 @@ class TypedWorkspace : public Workspace {
     tables.shared_pairs = std::min(shop->pair_count, (int)((SHARED_BYTES - tables.times_bytes) / order_bytes));
     tables.slack_shift = shop->slack_shift;
     pairs_bytes = tables.times_bytes + tables.shared_pairs * order_bytes;
-    Fault fault = fill_card(bound_two_machine<Time, Dealer>, pairs_bytes, two_machine_blocks);
+    Fault fault = fill_card(bound_two_machine<Time, Dealer>, BOUND_WARPS * WARP, pairs_bytes, two_machine_blocks);
     if (!fault) fault = memory.upload(tables.pair_jobs, packed.data(), packed.size());
     if (!fault) fault = memory.upload(tables.pairs, shop->pairs, shop->pair_count);
     if (!fault) fault = memory.upload(tables.pairs_at, shop->pairs_at, shop->jobs + 1);

@@ -1,5 +1,7 @@
 #include "codelets/parcel.h"
 
+#include <string.h>
+
 typedef struct {
   enum starpu_data_interface_id id;
   Families families;
@@ -15,9 +17,11 @@ static const Parcel *in_main_memory(starpu_data_handle_t handle) {
 }
 
 static void register_handle(starpu_data_handle_t handle, int home_node, void *parcel) {
-  (void)home_node;
-  for (unsigned node = 0; node < STARPU_MAXNODES; node++)
-    *(Parcel *)starpu_data_get_interface_on_node(handle, node) = *(const Parcel *)parcel;
+  for (int node = 0; node < STARPU_MAXNODES; node++) {
+    Parcel *copy = starpu_data_get_interface_on_node(handle, (unsigned)node);
+    *copy = *(const Parcel *)parcel;
+    if (node != home_node) copy->families.moves = NULL;
+  }
 }
 
 static starpu_ssize_t allocate(void *buffer, unsigned node) {
@@ -62,6 +66,40 @@ static int same_shape(void *left, void *right) {
   return a->stride == b->stride && a->families.capacity == b->families.capacity;
 }
 
+size_t parcel_packed_bytes(const Families *families, uint32_t stride) {
+  size_t length = 0;
+  for (size_t i = 0; i < families->count; i++) length += family_length(families->moves + i * stride);
+  return length * sizeof(Move);
+}
+
+/* Without `packed`, StarPU asks only for the size. */
+static int pack(starpu_data_handle_t handle, unsigned node, void **packed, starpu_ssize_t *bytes) {
+  const Parcel *parcel = starpu_data_get_interface_on_node(handle, node);
+  *bytes = (starpu_ssize_t)parcel_packed_bytes(&parcel->families, parcel->stride);
+  if (!packed) return 0;
+  Move *out = *packed = (Move *)starpu_malloc_on_node_flags(node, (size_t)*bytes, 0);  // NOLINT(*-no-int-to-ptr)
+  STARPU_ASSERT_MSG(out, "out of memory"); /* StarPU-MPI ignores what we return */
+  for (size_t i = 0; i < parcel->families.count; i++) {
+    const Move *family = parcel->families.moves + i * parcel->stride;
+    out = mempcpy(out, family, family_length(family) * sizeof(Move));
+  }
+  return 0;
+}
+
+/* Stops at anything malformed, which the receiver then sees from the count. */
+static int unpack(starpu_data_handle_t handle, unsigned node, void *packed, size_t bytes) {
+  Parcel *parcel = starpu_data_get_interface_on_node(handle, node);
+  Families *families = &parcel->families;
+  const Move *in = packed, *end = in + bytes / sizeof(Move);
+  for (families->count = 0; families->count < families->capacity && end - in >= FAMILY_PATH; families->count++) {
+    const size_t length = family_length(in);
+    if (length > parcel->stride || length > (size_t)(end - in)) break;
+    memcpy(families->moves + (size_t)families->count * parcel->stride, in, length * sizeof(Move));
+    in += length;
+  }
+  return 0;
+}
+
 static const struct starpu_data_copy_methods copy_methods = {.any_to_any = copy};
 
 static char interface_name[] = "parcel";
@@ -73,17 +111,23 @@ static struct starpu_data_interface_ops operations = {.register_data_handle = re
                                                       .get_size = get_size,
                                                       .footprint = footprint,
                                                       .compare = same_shape,
+                                                      .pack_data = pack,
+                                                      .peek_data = unpack,
                                                       .interfaceid = STARPU_UNKNOWN_INTERFACE_ID,
                                                       .interface_size = sizeof(Parcel),
                                                       .name = interface_name};
 
-starpu_data_handle_t parcel_register(uint32_t capacity, uint32_t stride) {
-  Parcel parcel = {operations.interfaceid, {NULL, 0, capacity}, stride};
+starpu_data_handle_t parcel_wrap(const Families *families, uint32_t stride) {
+  Parcel parcel = {operations.interfaceid, *families, stride};
   starpu_data_handle_t handle = NULL;
-  starpu_data_register(&handle, -1, &parcel, &operations);
+  starpu_data_register(&handle, families->moves ? STARPU_MAIN_RAM : -1, &parcel, &operations);
   /* Callbacks order a parcel's tasks. */
   starpu_data_set_sequential_consistency_flag(handle, 0);
   return handle;
+}
+
+starpu_data_handle_t parcel_register(uint32_t capacity, uint32_t stride) {
+  return parcel_wrap(&(Families){NULL, 0, capacity}, stride);
 }
 
 Families *parcel_families(void *buffer) { return &((Parcel *)buffer)->families; }

@@ -3,6 +3,7 @@
 #define STARSOLVE_FRONTIER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* One step from a node to a child. Only the problem knows what it means. */
@@ -12,6 +13,10 @@ typedef uint16_t Move;
  * children, its path from the root and the children's moves, in a number of Moves (the stride) that the problem
  * fixes. This form is the same for every device and lane width. */
 enum { FAMILY_DEPTH, FAMILY_CHILDREN, FAMILY_PATH };
+
+static inline size_t family_length(const Move *family) {
+  return (size_t)FAMILY_PATH + family[FAMILY_DEPTH] + family[FAMILY_CHILDREN];
+}
 
 typedef enum { DEVICE_CPU, DEVICE_CUDA, DEVICE_KINDS } DeviceKind;
 

@@ -55,6 +55,12 @@ typedef struct {
   double busy_seconds;
 } starsolve_worker;
 
+/* What one rank of a cluster sent during the search. */
+typedef struct {
+  uint64_t messages, bytes; /* parcels included */
+  uint64_t parcels;
+} starsolve_traffic;
+
 typedef struct {
   starsolve_status status;
   int64_t cost;          /* of `solution`, or STARSOLVE_NONE */
@@ -69,6 +75,8 @@ typedef struct {
   int ranks;
   int worker_count;
   starsolve_worker *workers;
+  starsolve_traffic *traffic; /* for each rank; NULL on one machine */
+  int cancelled;              /* the value of `cancel` on a rank that stopped the cluster; else 0 */
 } starsolve_result;
 
 STARSOLVE_API starsolve_options starsolve_default_options(void);

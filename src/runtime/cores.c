@@ -51,6 +51,15 @@ starsolve_code cores_find(Cores *cores, starsolve_error *error) {
   return cores->count ? STARSOLVE_OK : FAILURE(error, "hwloc finds no core: %s", strerror(cause));
 }
 
+void cores_keep(Cores *cores, const Names *share) {
+  int kept = 0;
+  for (int i = 0; i < cores->count; i++)
+    if (names_include(share, cores->threads[i].system)) cores->threads[kept++] = cores->threads[i];
+  if (!kept) kept = 1;
+  cores->quota *= (double)kept / cores->count;
+  cores->count = kept;
+}
+
 int cores_capacity(const Cores *cores) { return (int)fmin(cores->count, fmax(1, round(cores->quota))); }
 
 /* A lock on the kernel's own entry for the CPU needs no writable folder, is seen by every user, and ends with us. */

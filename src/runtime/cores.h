@@ -5,6 +5,7 @@
 #include <starpu.h>
 #include <stdbool.h>
 
+#include "runtime/hardware.h"
 #include "starsolve/base.h"
 
 typedef struct {
@@ -24,6 +25,9 @@ typedef struct {
 } Claims;
 
 starsolve_code cores_find(Cores *cores, starsolve_error *error);
+
+/* Drops all but the threads whose system numbers are in `share`, and their part of the quota. Keeps one at least. */
+void cores_keep(Cores *cores, const Names *share);
 
 /* How many threads can be busy at once. */
 int cores_capacity(const Cores *cores);

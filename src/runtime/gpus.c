@@ -23,11 +23,29 @@ typedef struct {
   starsolve_devices *devices;
   int candidates[STARSOLVE_MAX_GPUS];
   int candidate_count;
+  const Names *share;
 } Survey;
 
 bool gpus_likely(void) {
   int wanted = environment_number("STARPU_NCUDA", -1);
   return wanted >= 0 ? wanted > 0 : access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+}
+
+/* A GPU's number differs from process to process where a batch system hides some. */
+static uint64_t name_of(int id) {
+  struct cudaDeviceProp properties;
+  uint64_t halves[2] = {0};
+  if (cudaGetDeviceProperties(&properties, id) != cudaSuccess) return 0;
+  memcpy(halves, &properties.uuid, sizeof halves);
+  return (halves[0] ^ halves[1]) + (uint64_t)properties.pciBusID;
+}
+
+void gpus_list(Names *names) {
+  int count = 0;
+  if (getenv("STARPU_WORKERS_CUDAID") || environment_number("STARPU_NCUDA", -1) == 0 ||
+      cudaGetDeviceCount(&count) != cudaSuccess)
+    return;
+  for (int id = 0; id < STARPU_MIN(count, STARSOLVE_MAX_GPUS); id++) names->names[names->count++] = name_of(id);
 }
 
 static starsolve_code list_candidates(Survey *survey, starsolve_error *error) {
@@ -105,6 +123,10 @@ static void *run_survey(void *argument) {
   for (int i = 0; i < survey->candidate_count && wanted > 0; i++) {
     int id = survey->candidates[i];
     if (id >= devices->gpu_count || devices->gpus[id].workers) continue;
+    if (survey->share && !names_include(survey->share, name_of(id))) {
+      EXPLAIN(devices->gpus[id].reason, "it is another rank's");
+      continue;
+    }
     try_out(id, &devices->gpus[id]);
     wanted -= devices->gpus[id].workers > 0;
   }
@@ -112,12 +134,12 @@ static void *run_survey(void *argument) {
   return NULL;
 }
 
-starsolve_code gpus_find(starsolve_devices *devices, starsolve_error *error) {
+starsolve_code gpus_find(starsolve_devices *devices, const Names *share, starsolve_error *error) {
   if (environment_number("STARPU_NCUDA", -1) == 0) {
     EXPLAIN(devices->no_gpu_reason, "STARPU_NCUDA is 0");
     return STARSOLVE_OK;
   }
-  Survey survey = {.devices = devices};
+  Survey survey = {.devices = devices, .share = getenv("STARPU_WORKERS_CUDAID") ? NULL : share};
   starsolve_code code = list_candidates(&survey, error);
   if (code) return code;
   /* CUDA's current device and last error belong to a thread, and the caller's must not change. */
@@ -131,7 +153,10 @@ starsolve_code gpus_find(starsolve_devices *devices, starsolve_error *error) {
 
 bool gpus_likely(void) { return false; }
 
-starsolve_code gpus_find(starsolve_devices *devices, starsolve_error *error) {
+void gpus_list(Names *names) { (void)names; }
+
+starsolve_code gpus_find(starsolve_devices *devices, const Names *share, starsolve_error *error) {
+  (void)share;
   (void)error;
   EXPLAIN(devices->no_gpu_reason, "this build has no CUDA");
   return STARSOLVE_OK;

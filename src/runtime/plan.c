@@ -62,12 +62,13 @@ void plan_limit_hwloc(bool with_gpus, Overrides *overrides) {
   if (!with_gpus && !given) environment_default(overrides, "HWLOC_COMPONENTS", "-linux:pci,-linux:io");
 }
 
-starsolve_code plan_make(bool with_gpus, Plan *plan, starsolve_error *error) {
+starsolve_code plan_make(bool with_gpus, const Hardware *share, Plan *plan, starsolve_error *error) {
   memset(plan, 0, sizeof *plan);
   starsolve_devices *devices = &plan->devices;
   starsolve_code code = policy_check(policy_name(), error);
   if (!code) code = cores_find(&plan->cores, error);
-  if (!code && with_gpus) code = gpus_find(devices, error);
+  if (!code && share) cores_keep(&plan->cores, &share->cores);
+  if (!code && with_gpus) code = gpus_find(devices, share ? &share->gpus : NULL, error);
   if (code) return code;
   (void)snprintf(devices->scheduler, sizeof devices->scheduler, "%s", policy_name());
   (void)snprintf(devices->cpu, sizeof devices->cpu, "%s", plan->cores.model);
@@ -129,7 +130,7 @@ void plan_configure(const Plan *plan, struct starpu_conf *conf, Overrides *overr
 starsolve_code starsolve_find_devices(starsolve_devices *devices, starsolve_error *error) {
   Plan plan;
   starsolve_code code = environment_check(error);
-  if (!code) code = plan_make(true, &plan, error);
+  if (!code) code = plan_make(true, NULL, &plan, error);
   if (!code) *devices = plan.devices;
   return code;
 }

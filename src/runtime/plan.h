@@ -20,8 +20,8 @@ void plan_limit_hwloc(bool with_gpus, Overrides *overrides);
 /* The number of CPU workers that the user asks for, or -1. */
 int plan_requested_cpus(void);
 
-/* The environment must have passed environment_check. */
-starsolve_code plan_make(bool with_gpus, Plan *plan, starsolve_error *error);
+/* The environment must have passed environment_check. `share` is NULL, or all that this process may take. */
+starsolve_code plan_make(bool with_gpus, const Hardware *share, Plan *plan, starsolve_error *error);
 
 /* Turns the plan into StarPU's settings. Workers are pinned only to cores that `claims` then holds. */
 void plan_configure(const Plan *plan, struct starpu_conf *conf, Overrides *overrides, Claims *claims);

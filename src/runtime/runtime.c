@@ -22,6 +22,8 @@ static struct {
   char *trace;
   Claims claims;
   char scheduler[64];
+  int rank;
+  const Hardware *share; /* NULL outside a cluster */
 } runtime = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 /* A default mutex fails only when it is misused. */
@@ -46,7 +48,7 @@ static starsolve_code stop(starsolve_error *error) {
   if (!runtime.started) return STARSOLVE_OK;
   starpu_resume();
   starpu_shutdown();
-  starsolve_code code = runtime.trace ? trace_finish(runtime.trace, error) : STARSOLVE_OK;
+  starsolve_code code = runtime.trace && !runtime.share ? trace_finish(runtime.trace, 1, error) : STARSOLVE_OK;
   forget_start();
   return code;
 }
@@ -60,7 +62,7 @@ static starsolve_code no_worker(const starsolve_devices *devices, starsolve_erro
 /* Leaves StarPU paused. */
 static starsolve_code start(const Plan *plan, const char *trace, Overrides *overrides, starsolve_error *error) {
   if (plan->devices.cpu_workers + plan->gpus == 0) return no_worker(&plan->devices, error);
-  starsolve_code code = trace ? trace_prepare(trace, overrides, error) : STARSOLVE_OK;
+  starsolve_code code = trace ? trace_prepare(trace, runtime.rank, overrides, error) : STARSOLVE_OK;
   if (code) return code;
   struct starpu_conf conf;
   if (starpu_conf_init(&conf) != 0) return FAILURE(error, "StarPU gives no default settings");
@@ -91,10 +93,10 @@ static starsolve_code start_or_restart(const RuntimeRequest *request, starsolve_
   Overrides overrides = {0};
   plan_limit_hwloc(false, &overrides);
   Plan plan;
-  code = plan_make(!defer, &plan, error);
+  code = plan_make(!defer, runtime.share, &plan, error);
   if (!code && defer && plan.devices.cpu_workers == 0) {
     defer = false;
-    code = plan_make(true, &plan, error);
+    code = plan_make(true, runtime.share, &plan, error);
   }
   if (!code && (!runtime.started || plan.gpus || wants_new_trace(request))) {
     environment_restore(&overrides);
@@ -144,9 +146,33 @@ bool runtime_gpus_deferred(void) {
 
 const char *runtime_scheduler(void) { return runtime.scheduler; }
 
-starsolve_code starsolve_shutdown(starsolve_error *error) {
+starsolve_code runtime_find_hardware(Hardware *hardware, starsolve_error *error) {
+  Overrides overrides = {0};
+  Cores cores = {0};
+  plan_limit_hwloc(false, &overrides);
+  starsolve_code code = environment_check(error);
+  if (!code) code = cores_find(&cores, error);
+  environment_restore(&overrides);
+  *hardware = (Hardware){.cores.count = cores.count};
+  for (int i = 0; i < cores.count; i++) hardware->cores.names[i] = cores.threads[i].system;
+  if (!code) gpus_list(&hardware->gpus);
+  return code;
+}
+
+starsolve_code runtime_restart_as(int rank, const Hardware *share, starsolve_error *error) {
   lock();
   starsolve_code code = stop(error);
+  if (!code && share && starpu_is_initialized())
+    code = FAILURE(error, "a cluster run must start StarPU itself, and the program has started it");
+  runtime.rank = rank;
+  runtime.share = share;
+  unlock();
+  return code;
+}
+
+starsolve_code starsolve_shutdown(starsolve_error *error) {
+  lock();
+  starsolve_code code = runtime.share ? FAILURE(error, "leave the cluster before shutting down") : stop(error);
   unlock();
   return code;
 }

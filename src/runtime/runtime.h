@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "runtime/hardware.h"
 #include "starsolve/base.h"
 
 typedef struct {
@@ -20,6 +21,13 @@ void runtime_release(void);
 
 /* Whether an acquire without `defer_gpus` may add GPUs to the workers that run now. */
 bool runtime_gpus_deferred(void);
+
+/* What this process could use if it were alone. Starts the GPUs' driver. */
+starsolve_code runtime_find_hardware(Hardware *hardware, starsolve_error *error);
+
+/* Ends StarPU. From then on it starts as this rank of a cluster, on only that hardware, or alone again for NULL.
+ * A rank ends it with this call, not with starsolve_shutdown, and is left with its trace's events. */
+starsolve_code runtime_restart_as(int rank, const Hardware *share, starsolve_error *error);
 
 const char *runtime_scheduler(void);
 

@@ -13,11 +13,16 @@
 #include "runtime/folders.h"
 #include "runtime/runtime.h"
 
-#ifdef STARSOLVE_TRACING
-
 #define EVENTS_STEM "events"
-#define EVENTS_FILE EVENTS_STEM "_0" /* StarPU adds the rank */
 #define TRACE_FILE "paje.trace"
+
+bool trace_events_path(char *path, size_t size, const char *folder, int rank) {
+  char name[32];
+  (void)snprintf(name, sizeof name, EVENTS_STEM "_%d", rank);
+  return folder_join(path, size, folder, name);
+}
+
+#ifdef STARSOLVE_TRACING
 
 enum { EVENTS_PATH_SIZE = 1024 }; /* the size of StarPU's buffer for it */
 
@@ -27,13 +32,14 @@ static bool can_write(const char *path) {
   return file >= 0 && close(file) == 0;
 }
 
-starsolve_code trace_prepare(const char *folder, Overrides *overrides, starsolve_error *error) {
+starsolve_code trace_prepare(const char *folder, int rank, Overrides *overrides, starsolve_error *error) {
   char events[EVENTS_PATH_SIZE];
   char trace[PATH_MAX];
   if (!*folder) return BAD_INPUT(error, "the trace's folder has an empty name");
-  if (!folder_join(events, sizeof events, folder, EVENTS_FILE) ||
+  if (rank >= STARPU_FXT_MAX_FILES) return BAD_INPUT(error, "a trace holds at most %d ranks", STARPU_FXT_MAX_FILES);
+  if (!trace_events_path(events, sizeof events, folder, rank) ||
       !folder_join(trace, sizeof trace, folder, TRACE_FILE) || !folder_make(folder) || !can_write(events) ||
-      !can_write(trace))
+      (rank == 0 && !can_write(trace)))
     return BAD_INPUT(error, "cannot write a trace in %s: %s", folder, strerror(errno));
   environment_override(overrides, "STARPU_FXT_TRACE", "1");
   environment_override(overrides, "STARPU_FXT_PREFIX", folder);
@@ -53,19 +59,21 @@ static void clear_paths(struct starpu_fxt_options *options) {
   }
 }
 
-starsolve_code trace_finish(const char *folder, starsolve_error *error) {
-  char events[PATH_MAX];
+starsolve_code trace_finish(const char *folder, int ranks, starsolve_error *error) {
+  char events[STARPU_FXT_MAX_FILES][EVENTS_PATH_SIZE];
   char trace[PATH_MAX];
-  if (!folder_join(events, sizeof events, folder, EVENTS_FILE) ||
-      !folder_join(trace, sizeof trace, folder, TRACE_FILE) || access(events, R_OK) != 0 || !can_write(trace))
+  bool found = true;
+  for (int rank = 0; found && rank < ranks; rank++)
+    found = trace_events_path(events[rank], sizeof *events, folder, rank) && access(events[rank], R_OK) == 0;
+  if (!found || !folder_join(trace, sizeof trace, folder, TRACE_FILE) || !can_write(trace))
     return FAILURE(error, "cannot complete the trace in %s: %s", folder, strerror(errno));
   struct starpu_fxt_options options;
   starpu_fxt_options_init(&options);
   clear_paths(&options);
   options.out_paje_path = strdup(trace);
   options.anim_path = strdup("/dev/null"); /* under a modular policy StarPU writes to it, open or not */
-  options.ninputfiles = 1;
-  options.filenames[0] = events;
+  options.ninputfiles = (unsigned)ranks;
+  for (int rank = 0; rank < ranks; rank++) options.filenames[rank] = events[rank];
   options.no_counter = options.no_flops = 1;
   bool ready = options.out_paje_path && options.anim_path;
   if (ready) starpu_fxt_generate_trace(&options);
@@ -86,12 +94,15 @@ void runtime_event(const char *format, ...) {
 
 #else
 
-starsolve_code trace_prepare(const char *folder, Overrides *overrides, starsolve_error *error) {
+starsolve_code trace_prepare(const char *folder, int rank, Overrides *overrides, starsolve_error *error) {
+  (void)rank;
   (void)overrides;
   return BAD_INPUT(error, "cannot write a trace in %s: this build has no tracing", folder);
 }
 
-starsolve_code trace_finish(const char *folder, starsolve_error *error) { return trace_prepare(folder, NULL, error); }
+starsolve_code trace_finish(const char *folder, int ranks, starsolve_error *error) {
+  return trace_prepare(folder, ranks, NULL, error);
+}
 
 void runtime_event(const char *format, ...) { (void)format; }
 

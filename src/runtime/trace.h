@@ -2,12 +2,17 @@
 #ifndef STARSOLVE_TRACE_H
 #define STARSOLVE_TRACE_H
 
+#include <stddef.h>
+
 #include "runtime/environment.h"
 
-/* Before StarPU starts. */
-starsolve_code trace_prepare(const char *folder, Overrides *overrides, starsolve_error *error);
+/* Where StarPU leaves a rank's events. False if the name does not fit. */
+bool trace_events_path(char *path, size_t size, const char *folder, int rank);
 
-/* After StarPU has ended: leaves paje.trace in the folder. */
-starsolve_code trace_finish(const char *folder, starsolve_error *error);
+/* Before StarPU starts. */
+starsolve_code trace_prepare(const char *folder, int rank, Overrides *overrides, starsolve_error *error);
+
+/* After StarPU has ended: leaves paje.trace in the folder, which must hold every rank's events. */
+starsolve_code trace_finish(const char *folder, int ranks, starsolve_error *error);
 
 #endif

@@ -39,6 +39,7 @@ struct Agent {
 
   FrontierState frontier;
   bool may_cut; /* it has explored since it last cut, which ensures progress */
+  bool asked;   /* for the crew's `asked_share`, by another rank */
   int interrupt;
   double heuristic_credit; /* seconds that it owes to heuristics */
 
@@ -74,6 +75,7 @@ struct Crew {
   double started, ended, deadline, improved;
   Forecast forecast;
   Pipeline *pipeline; /* if the search is staged; agents then have no frontier */
+  Share asked_share;
   int agent_count;
   Agent agents[]; /* by StarPU's worker id */
 };

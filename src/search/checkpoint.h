@@ -4,8 +4,15 @@
 
 #include "search/proof.h"
 
-/* Replaces the file in one step, or not at all. The reserve must hold every open family. */
-starsolve_code checkpoint_write(const Proof *proof, const char *path, starsolve_error *error);
+/* Open families that are not in the reserve, and may be too many to hold at once. */
+typedef struct MoreFamilies MoreFamilies;
+struct MoreFamilies {
+  uint64_t count;
+  Shelf (*next)(MoreFamilies *more); /* empty after the last */
+};
+
+/* Replaces the file in one step, or not at all. The reserve and `more`, if any, must hold every open family. */
+starsolve_code checkpoint_write(const Proof *proof, MoreFamilies *more, const char *path, starsolve_error *error);
 
 /* Whether checkpoint_write could begin. */
 starsolve_code checkpoint_probe(const char *path, starsolve_error *error);

@@ -31,7 +31,7 @@ static void put(Writer *writer, const void *bytes, size_t size) {
   writer->used += size;
 }
 
-static void put_header(Writer *writer, const Proof *proof) {
+static void put_header(Writer *writer, const Proof *proof, uint64_t families) {
   const Problem *problem = proof->problem;
   CheckpointHeader header = {.version = CHECKPOINT_VERSION,
                              .depth = (uint32_t)problem->depth,
@@ -47,7 +47,7 @@ static void put_header(Writer *writer, const Proof *proof) {
                                         {proof->earlier[1].limit, proof->earlier[1].nodes}},
                              .nodes = proof->nodes,
                              .solutions = proof->solutions,
-                             .families = proof->reserve.count};
+                             .families = families};
   memcpy(header.magic, CHECKPOINT_MAGIC, sizeof header.magic);
   (void)snprintf(header.problem, sizeof header.problem, "%s", problem->name);
   (void)snprintf(header.settings, sizeof header.settings, "%s", problem->settings);
@@ -59,18 +59,20 @@ static void put_shelf(Writer *writer, const Shelf *shelf, size_t stride) {
   for (size_t i = 0; i < shelf->count; i++) {
     const Move *family = shelf->moves + i * stride, *path = family + FAMILY_PATH;
     FamilyHead head = {family[FAMILY_DEPTH], family[FAMILY_CHILDREN], 0};
-    while (i && head.shared < head.depth && path[head.shared] == (path - stride)[head.shared]) head.shared++;
+    const int before = i ? (family - stride)[FAMILY_DEPTH] : 0, most = before < head.depth ? before : head.depth;
+    while (head.shared < most && path[head.shared] == (path - stride)[head.shared]) head.shared++;
     put(writer, &head, sizeof head);
     put(writer, path + head.shared, (size_t)(head.depth + head.children - head.shared) * sizeof(Move));
   }
 }
 
 /* Closes `file`. Returns an errno. */
-static int write_all(const Proof *proof, FILE *file) {
+static int write_all(const Proof *proof, MoreFamilies *more, FILE *file) {
   Writer writer = {.file = file};
-  put_header(&writer, proof);
+  put_header(&writer, proof, proof->reserve.count + (more ? more->count : 0));
   for (int depth = 0; depth < proof->reserve.depths; depth++)
     put_shelf(&writer, &proof->reserve.shelves[depth], proof->reserve.stride);
+  for (Shelf shelf; more && (shelf = more->next(more)).count;) put_shelf(&writer, &shelf, proof->reserve.stride);
   flush(&writer);
   put(&writer, &(uint32_t){(uint32_t)writer.checksum}, sizeof(uint32_t));
   flush(&writer);
@@ -108,10 +110,10 @@ static void sync_folder(char *path) {
   (void)close(folder);
 }
 
-starsolve_code checkpoint_write(const Proof *proof, const char *path, starsolve_error *error) {
+starsolve_code checkpoint_write(const Proof *proof, MoreFamilies *more, const char *path, starsolve_error *error) {
   Paths paths;
   FILE *file = open_draft(path, &paths);
-  int cause = file ? write_all(proof, file) : errno;
+  int cause = file ? write_all(proof, more, file) : errno;
   if (file && !cause && rename(paths.draft, paths.target)) cause = errno;
   if (!cause) {
     sync_folder(paths.target);

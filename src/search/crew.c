@@ -74,7 +74,7 @@ double crew_elapsed(const Crew *crew) {
 }
 
 double crew_nodes_per_second(const Crew *crew) {
-  double rate = 1;
+  double rate = 1 + crew->proof->elsewhere.nodes_per_second;
   for (const Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++)
     if (agent->explore_seconds > 0) rate += (double)agent->nodes / agent->explore_seconds;
   return rate;
@@ -83,17 +83,23 @@ double crew_nodes_per_second(const Crew *crew) {
 /* Waking early or for no reason is harmless: callers look again. */
 void crew_wait(Crew *crew, double until) {
   const struct timespec time = {(time_t)until, (long)(1e9 * (until - floor(until)))};
-  if (crew->running) (void)pthread_cond_timedwait(&crew->changed, &crew->lock, &time);
+  if (crew->running || crew->proof->shared) (void)pthread_cond_timedwait(&crew->changed, &crew->lock, &time);
+}
+
+void crew_await_opening(Crew *crew) {
+  while (crew->phase == CREW_OPENING) crew_wait(crew, clock_seconds() + 0.001);
 }
 
 static void settle(Crew *crew, CrewPhase phase) {
-  while (crew->phase == CREW_OPENING) crew_wait(crew, clock_seconds() + 0.001);
+  crew_await_opening(crew);
   if (crew->phase != CREW_CLOSING) crew->phase = phase;
   crew_dispatch(crew);
   while (crew->running) (void)pthread_cond_wait(&crew->changed, &crew->lock);
 }
 
 void crew_drain(Crew *crew) { settle(crew, CREW_DRAINING); }
+
+void crew_close(Crew *crew) { settle(crew, CREW_CLOSING); }
 
 void crew_resume(Crew *crew) {
   if (crew->phase == CREW_DRAINING) crew->phase = CREW_WORKING;
@@ -103,7 +109,7 @@ void crew_resume(Crew *crew) {
 double crew_seconds_left(Crew *crew) {
   const Proof *proof = crew->proof;
   Forecast *forecast = &crew->forecast;
-  const double done = (double)proof->round.nodes, rate = crew_nodes_per_second(crew);
+  const double done = (double)(proof->round.nodes + proof->elsewhere.nodes), rate = crew_nodes_per_second(crew);
   if (forecast->limit != proof_limit(proof)) {
     forecast->limit = proof_limit(proof);
     forecast->nodes = forecast->count = 0;
@@ -136,7 +142,7 @@ static bool add_to_tally(Tally *tally, const Agent *agent) {
 }
 
 void crew_finish(Crew *crew) {
-  settle(crew, CREW_CLOSING);
+  crew_close(crew);
   crew->tally->seconds = crew_elapsed(crew);
   crew_unlock(crew);
   pipeline_close(crew->pipeline);

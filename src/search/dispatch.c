@@ -37,6 +37,7 @@ static Survey take_survey(Crew *crew) {
   for (Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++) {
     if (survey.dropping && parcel_is_ready(agent)) agent->parcel_state = PARCEL_FREE;
     if (survey.dropping && agent->frontier == FRONTIER_LOADED && !agent->own.running) agent->frontier = FRONTIER_EMPTY;
+    agent->asked &= agent->frontier == FRONTIER_LOADED;
     Demand *demand = &survey.of[agent->kind];
     const bool serving = agent->parcel_state == PARCEL_FOR_PEER;
     demand->searching += agent->searches;
@@ -48,6 +49,10 @@ static Survey take_survey(Crew *crew) {
         agent->frontier != FRONTIER_EMPTY || agent->parcel_state != PARCEL_FREE || is_running(agent, ERRAND_SAMPLE);
   }
   return survey;
+}
+
+static bool is_dry(const Proof *proof, const Survey *survey) {
+  return !survey->holding && (!proof->reserve.count || proof_round_is_moot(proof));
 }
 
 static bool gpus_starve(const Survey *survey) {
@@ -70,10 +75,12 @@ static void offer_parcel(Crew *crew, Agent *owner) {
 }
 
 static void cut(Agent *agent, Share share, Survey *survey) {
+  const bool for_peer = share == SHARE_HALF && !agent->asked;
+  agent->asked = false;
   agent->own.errand.share = share;
-  agent->parcel_state = share == SHARE_HALF ? PARCEL_FOR_PEER : PARCEL_FOR_RESERVE;
-  survey->of[agent->kind].unserved -= share == SHARE_HALF;
-  survey->returning |= share != SHARE_HALF;
+  agent->parcel_state = for_peer ? PARCEL_FOR_PEER : PARCEL_FOR_RESERVE;
+  survey->of[agent->kind].unserved -= for_peer;
+  survey->returning |= !for_peer;
   errand_submit(agent, ERRAND_CUT);
 }
 
@@ -83,8 +90,12 @@ static bool must_hand_back(const Agent *agent, const Survey *survey) {
 }
 
 static bool try_sharing(Agent *agent, Survey *survey) {
-  if (agent->parcel_state != PARCEL_FREE || !agent->may_cut || agent->crew->proof->reserve.count) return false;
-  if (survey->of[agent->kind].unserved > 0)
+  if (agent->parcel_state != PARCEL_FREE || !agent->may_cut) return false;
+  if (agent->asked)
+    cut(agent, agent->crew->asked_share, survey);
+  else if (agent->crew->proof->reserve.count)
+    return false;
+  else if (survey->of[agent->kind].unserved > 0)
     cut(agent, SHARE_HALF, survey);
   else if (agent->kind == DEVICE_CUDA && survey->of[DEVICE_CPU].unserved > 0 && !survey->returning)
     cut(agent, SHARE_LITTLE, survey);
@@ -111,10 +122,11 @@ static double slice_seconds(const Agent *agent) {
   return fmin(longest, fmax(longest / 25, crew_elapsed(agent->crew) / 50));
 }
 
-static bool try_heuristic(Agent *agent) {
+static bool try_heuristic(Agent *agent, const Survey *survey) {
   const Proof *proof = agent->crew->proof;
   if (!agent->station.heuristic || !proof_uses_heuristics(proof)) return false;
-  if (agent->searches && agent->heuristic_credit <= 0 && proof->best != STARSOLVE_NONE) return false;
+  const bool needed = agent->searches && !is_dry(proof, survey); /* a dry rank waits for the others */
+  if (needed && agent->heuristic_credit <= 0 && proof->best != STARSOLVE_NONE) return false;
   agent->own.errand.attempt.seconds = slice_seconds(agent);
   errand_submit(agent, ERRAND_HEURISTIC);
   return true;
@@ -137,7 +149,7 @@ static void assign(Agent *agent, Survey *survey) {
     if (agent->parcel_state == PARCEL_FREE) cut(agent, SHARE_ALL, survey);
   } else if (agent->crew->phase == CREW_WORKING) {
     if ((loaded ? try_sharing(agent, survey) : try_loading(agent, survey)) || try_sampling(agent) ||
-        try_heuristic(agent) || !loaded)
+        try_heuristic(agent, survey) || !loaded)
       return;
     /* A GPU cannot be interrupted, so it looks up sooner while another waits. */
     const bool awaited = agent->kind == DEVICE_CUDA && survey->of[DEVICE_CUDA].unserved > 0;
@@ -152,7 +164,8 @@ static void interrupt_cores(Crew *crew, const Survey *survey) {
   for (int i = 0; i < crew->agent_count; i++) {
     Agent *agent = &crew->agents[(crew->rotation + i) % crew->agent_count];
     if (agent->kind != DEVICE_CPU || !is_running(agent, ERRAND_EXPLORE)) continue;
-    if (!survey->dropping && !must_hand_back(agent, survey) && (agent->parcel_state != PARCEL_FREE || wanted-- <= 0))
+    if (!survey->dropping && !must_hand_back(agent, survey) &&
+        (agent->parcel_state != PARCEL_FREE || (!agent->asked && wanted-- <= 0)))
       continue;
     __atomic_store_n(&agent->interrupt, 1, __ATOMIC_RELAXED);
   }
@@ -185,8 +198,11 @@ static void close_agents(Crew *crew) {
 static void advance(Crew *crew) {
   Proof *proof = crew->proof;
   Survey survey = take_survey(crew);
-  while (!survey.holding && !proof->done && !proof->code && crew->phase != CREW_CLOSING &&
-         (!proof->reserve.count || proof_round_is_moot(proof))) {
+  if (proof->shared && !survey.holding) { /* another rank may have begun a round */
+    choose_searchers(crew);
+    survey = take_survey(crew);
+  }
+  while (is_dry(proof, &survey) && !proof->shared && !proof->done && !proof->code && crew->phase != CREW_CLOSING) {
     proof_end_round(proof);
     choose_searchers(crew);
     survey = take_survey(crew);
@@ -215,4 +231,23 @@ void crew_dispatch(Crew *crew) {
     close_agents(crew);
   }
   if (!crew->running) (void)pthread_cond_signal(&crew->changed);
+}
+
+bool crew_is_dry(Crew *crew) {
+  const Survey survey = take_survey(crew);
+  return is_dry(crew->proof, &survey);
+}
+
+void crew_ask(Crew *crew, Share share) {
+  const DeviceKind kind = take_survey(crew).of[DEVICE_CUDA].loaded ? DEVICE_CUDA : DEVICE_CPU;
+  crew->asked_share = share;
+  for (Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++)
+    agent->asked = agent->kind == kind && agent->frontier == FRONTIER_LOADED;
+  crew_dispatch(crew);
+}
+
+bool crew_has_answered(const Crew *crew) {
+  for (const Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++)
+    if (agent->asked || agent->parcel_state == PARCEL_FOR_RESERVE) return false;
+  return true;
 }

@@ -26,7 +26,7 @@ static double nodes_to_prove(const Proof *proof) {
   const double rate = growth_rate(proof),
                expected = (double)last.nodes * exp(rate * (double)(proof->round.limit - last.limit));
   /* A round that far outgrows the trend says nothing of its end. With many jobs it often waits for a dive. */
-  if ((double)proof->round.nodes > ROUND_GROWTH * ROUND_GROWTH * expected) return INFINITY;
+  if ((double)(proof->round.nodes + proof->elsewhere.nodes) > ROUND_GROWTH * ROUND_GROWTH * expected) return INFINITY;
   return (double)last.nodes * exp(rate * (double)(proof->best - last.limit));
 }
 

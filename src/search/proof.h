@@ -13,6 +13,12 @@ typedef struct {
   uint64_t nodes;
 } Round;
 
+/* Estimates of what the other ranks of a cluster do. Only progress and pacing use them. */
+typedef struct {
+  uint64_t nodes; /* of this round, that the proof has not counted yet */
+  double nodes_per_second;
+} Elsewhere;
+
 typedef struct {
   Problem *problem;
   const starsolve_options *options;
@@ -27,6 +33,9 @@ typedef struct {
   Reserve reserve;
   uint64_t nodes, solutions;
   bool done;
+
+  bool shared; /* other ranks may hold families, so running out of them here does not end the round */
+  Elsewhere elsewhere;
 
   starsolve_code code; /* of the first failure, which ends the proof */
   starsolve_error *error;

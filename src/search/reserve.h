@@ -26,11 +26,11 @@ bool reserve_add(Reserve *reserve, const Move *families, size_t count);
  * reserve does not grow from one checkpoint to the next. */
 uint32_t reserve_take(Reserve *reserve, Move *families, uint32_t most);
 
+/* Moves out a fraction of the open subtrees, evenly from each depth, and returns how many families they make. If
+ * those would pass `most`, the shallowest go. The first subtree goes only if `eager` or the fraction is 1. */
+uint32_t reserve_part(Reserve *reserve, double fraction, bool eager, Move *families, uint32_t most);
+
 void reserve_clear(Reserve *reserve);
 void reserve_close(Reserve *reserve);
-
-static inline size_t family_length(const Move *family) {
-  return (size_t)FAMILY_PATH + family[FAMILY_DEPTH] + family[FAMILY_CHILDREN];
-}
 
 #endif

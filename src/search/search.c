@@ -9,18 +9,9 @@
 #include "base/error.h"
 #include "runtime/runtime.h"
 #include "search/agent.h"
-#include "search/checkpoint.h"
+#include "search/run.h"
 
 static const double POLL_SECONDS = 0.01, PROGRESS_SECONDS = 0.1;
-
-typedef struct {
-  Proof proof;
-  Tally tally;
-  double began, deadline, next_progress, next_checkpoint;
-  bool stopped;
-  bool warned; /* progress has yet to report `warning` */
-  starsolve_error warning;
-} Run;
 
 starsolve_options starsolve_default_options(void) {
   return (starsolve_options){.below = STARSOLVE_NONE, .time_limit = INFINITY, .seed = 1, .checkpoint_interval = 60};
@@ -30,10 +21,11 @@ void starsolve_result_free(starsolve_result *result) {
   free(result->solution);
   free(result->solutions);
   free(result->workers);
+  free(result->traffic);
   *result = (starsolve_result){0};
 }
 
-static bool must_stop(const Run *run) {
+bool run_must_stop(const Run *run) {
   const Proof *proof = &run->proof;
   const starsolve_options *options = proof->options;
   if (proof->best == STARSOLVE_NONE) {
@@ -48,14 +40,13 @@ static bool must_stop(const Run *run) {
   return clock_seconds() >= run->deadline || (options->cancel && *options->cancel);
 }
 
-/* `crew` may be NULL. A slow callback must not hold up the workers. */
-static void report(Run *run, Crew *crew) {
+void run_report(Run *run, Crew *crew) {
   Proof *proof = &run->proof;
   const starsolve_options *options = proof->options;
   run->next_progress = clock_seconds() + PROGRESS_SECONDS;
   if (!options->on_progress) return;
   const starsolve_progress progress = {.seconds = clock_seconds() - run->began,
-                                       .nodes = proof->nodes,
+                                       .nodes = proof->nodes + proof->elsewhere.nodes,
                                        .best = proof->best,
                                        .lower_bound = proof->lower_bound,
                                        .limit = proof_limit(proof),
@@ -69,12 +60,11 @@ static void report(Run *run, Crew *crew) {
   if (crew) crew_lock(crew);
 }
 
-/* The reserve must hold every open family. A failure leaves the last good file, and the run goes on. */
-static void save(Run *run) {
+void run_save(Run *run, MoreFamilies *more) {
   const starsolve_options *options = run->proof.options;
   if (!options->checkpoint || run->proof.code) return;
   runtime_event("checkpoint");
-  if (checkpoint_write(&run->proof, options->checkpoint, &run->warning)) run->warned = true;
+  if (checkpoint_write(&run->proof, more, options->checkpoint, &run->warning)) run->warned = true;
   run->next_checkpoint = clock_seconds() + options->checkpoint_interval;
 }
 
@@ -84,12 +74,12 @@ static void watch(Run *run, Crew *crew, double seconds) {
   for (;;) {
     crew_wait(crew, fmin(clock_seconds() + POLL_SECONDS, fmax(run->deadline, clock_seconds() + 0.001)));
     if (proof->done || proof->code) return;
-    run->stopped = must_stop(run);
+    run->stopped = run_must_stop(run);
     if (run->stopped || crew_elapsed(crew) >= seconds) return;
-    if (clock_seconds() >= run->next_progress) report(run, crew);
+    if (clock_seconds() >= run->next_progress) run_report(run, crew);
     if (proof->options->checkpoint && clock_seconds() >= run->next_checkpoint) {
       crew_drain(crew);
-      save(run);
+      run_save(run, NULL);
       crew_resume(crew);
     }
   }
@@ -118,7 +108,7 @@ static starsolve_code work(Run *run, bool defer_gpus, starsolve_result *result) 
   return proof->code;
 }
 
-static starsolve_code begin(Run *run, starsolve_error *error) {
+starsolve_code run_begin(Run *run, starsolve_error *error) {
   Proof *proof = &run->proof;
   const starsolve_options *options = proof->options;
   if (!(options->time_limit >= 0) || !(options->gap >= 0) || !(options->checkpoint_interval >= 0))
@@ -134,11 +124,12 @@ static starsolve_code begin(Run *run, starsolve_error *error) {
   if (proof->code || !options->checkpoint) return proof->code;
   /* Better to learn now than after the first interval that the file cannot be written. */
   if (resumed) return checkpoint_probe(options->checkpoint, error);
-  return checkpoint_write(proof, options->checkpoint, error) ? STARSOLVE_BAD_INPUT : STARSOLVE_OK;
+  return checkpoint_write(proof, NULL, options->checkpoint, error) ? STARSOLVE_BAD_INPUT : STARSOLVE_OK;
 }
 
-static starsolve_code fill_result(Run *run, starsolve_result *result, starsolve_error *error) {
+starsolve_code run_conclude(Run *run, starsolve_result *result, starsolve_error *error) {
   Proof *proof = &run->proof;
+  run_report(run, NULL);
   const bool found = proof->best != STARSOLVE_NONE;
   if (proof->done && found && proof->options->all && asprintf(&result->solutions, "%" PRIu64, proof->solutions) < 0) {
     result->solutions = NULL;
@@ -160,24 +151,32 @@ static starsolve_code fill_result(Run *run, starsolve_result *result, starsolve_
   return STARSOLVE_OK;
 }
 
+starsolve_code run_open(Run *run, Problem *problem, const starsolve_options *options, starsolve_error *error) {
+  const double now = clock_seconds();
+  *run = (Run){.began = now,
+               .deadline = now + options->time_limit,
+               .next_progress = now + PROGRESS_SECONDS,
+               .next_checkpoint = now + options->checkpoint_interval};
+  return proof_open(&run->proof, problem, options, error);
+}
+
+void run_close(Run *run) {
+  free(run->tally.workers);
+  proof_close(&run->proof);
+}
+
 starsolve_code search_solve(Problem *problem, const starsolve_options *options, starsolve_result *result,
                             starsolve_error *error) {
-  const double now = clock_seconds();
-  Run run = {.began = now,
-             .deadline = now + options->time_limit,
-             .next_progress = now + PROGRESS_SECONDS,
-             .next_checkpoint = now + options->checkpoint_interval};
+  Run run;
   *result = (starsolve_result){0};
-  starsolve_code code = proof_open(&run.proof, problem, options, error);
-  if (!code) code = begin(&run, error);
+  starsolve_code code = run_open(&run, problem, options, error);
+  if (!code) code = run_begin(&run, error);
   if (!code) code = work(&run, true, result);
   if (!code && !run.proof.done && !run.stopped) code = work(&run, false, result);
   if (!code) {
-    save(&run);
-    report(&run, NULL);
-    code = fill_result(&run, result, error);
+    run_save(&run, NULL);
+    code = run_conclude(&run, result, error);
   }
-  free(run.tally.workers);
-  proof_close(&run.proof);
+  run_close(&run);
   return code;
 }

@@ -175,6 +175,7 @@ static void never_pins_to_a_claimed_core(void) {
 
 static void joins_the_host_programs_starpu(void) {
   set_variable("STARPU_SILENT", "1");
+  set_variable("HWLOC_PLUGINS_PATH", "none"); /* they leak */
   set_variable("STARPU_SCHED", "prio");
   set_variable("STARPU_NCUDA", "0");
   REQUIRE(starpu_init(NULL) == 0);

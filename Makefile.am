@@ -72,6 +72,7 @@ include codelets/local.mk
 include schedulers/local.mk
 include src/runtime/local.mk
 include src/search/local.mk
+include src/cluster/local.mk
 include src/flowshop/local.mk
 include src/flowshop/io/local.mk
 include src/cli/local.mk

@@ -8,6 +8,7 @@
 #include "cli/search.h"
 #include "config.h"
 #include "flowshop/io/support.h"
+#include "starsolve/cluster.h"
 
 const Command *const command_table[] = {
     &flowshop_command, &check_command, &generate_command, &devices_command, &manual_command, &completion_command, NULL};
@@ -122,10 +123,29 @@ static starsolve_code complain(starsolve_code code, const starsolve_error *error
   return code;
 }
 
+/* argp exits after help or a mistake, and the other ranks must still be let go. */
+static void leave_cluster(void) {
+  starsolve_error error;
+  (void)complain(starsolve_cluster_leave(&error), &error);
+}
+
+/* Rank 0 reports for all. Were another to exit with a failure, mpirun might kill rank 0 before it had. */
+static int follow(void) {
+  starsolve_error error;
+  if (complain(serve_searches(&error), &error)) return EXIT_FAILURE;
+  (void)starsolve_cluster_leave(&error);
+  return EXIT_SUCCESS;
+}
+
 int run_command_line(int argc, char **argv) {
   starsolve_error error;
-  starsolve_code code = complain(parse_and_run(argc, argv, &error), &error);
-  starsolve_code shutdown = complain(starsolve_shutdown(&error), &error);
+  int rank = 0;
+  starsolve_code code = starsolve_cluster_join(&rank, &error);
+  if (rank) return code ? EXIT_SUCCESS : follow();
+  if (!code && atexit(leave_cluster) != 0) code = OUT_OF_MEMORY(&error);
+  code = complain(code ? code : parse_and_run(argc, argv, &error), &error);
+  starsolve_code shutdown = complain(starsolve_cluster_leave(&error), &error);
+  if (!shutdown) shutdown = complain(starsolve_shutdown(&error), &error);
   if (code || shutdown) return (int)(code ? code : shutdown);
   return caught_signal() ? 128 + caught_signal() : EXIT_SUCCESS;
 }

@@ -21,7 +21,7 @@ nodist_bashcompletion_DATA = src/cli/starsolve
 CLEANFILES += $(nodist_man1_MANS) $(nodist_bashcompletion_DATA)
 
 src/cli/starsolve.1: starsolve$(EXEEXT)
-	$(AM_V_GEN)./starsolve$(EXEEXT) manual >$@.tmp && mv $@.tmp $@
+	$(AM_V_GEN)STARSOLVE_CLUSTER=0 ./starsolve$(EXEEXT) manual >$@.tmp && mv $@.tmp $@
 
 src/cli/starsolve: starsolve$(EXEEXT)
-	$(AM_V_GEN)./starsolve$(EXEEXT) completion >$@.tmp && mv $@.tmp $@
+	$(AM_V_GEN)STARSOLVE_CLUSTER=0 ./starsolve$(EXEEXT) completion >$@.tmp && mv $@.tmp $@

@@ -85,6 +85,14 @@ void record_status(Record *r, const Outcome *o) {
   record_merge(r, json_pack("{ss ss?}", "status", status_names[o->result.status], "stopped_by", o->stop_cause));
 }
 
+static json_t *json_traffic(const starsolve_result *result) {
+  json_t *ranks = json_array();
+  for (const starsolve_traffic *sent = result->traffic; sent < result->traffic + result->ranks; sent++)
+    ranks = json_push(ranks, json_pack("{sI sI sI}", "messages", (json_int_t)sent->messages, "bytes",
+                                       (json_int_t)sent->bytes, "parcels", (json_int_t)sent->parcels));
+  return ranks;
+}
+
 void record_search(Record *r, const Outcome *o) {
   const starsolve_result *result = &o->result;
   record_set(r, "lower_bound", json_time(o->units, result->lower_bound));
@@ -102,5 +110,6 @@ void record_search(Record *r, const Outcome *o) {
                                            "busy_seconds", json_seconds(worker->busy_seconds)));
   }
   record_set(r, "workers", workers);
+  if (result->traffic) record_set(r, "traffic", json_traffic(result));
   r->count = result->solutions ? result->solutions : "null";
 }

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "cli/progress.h"
+#include "starsolve/cluster.h"
 
 static volatile sig_atomic_t stop_signal;
 
@@ -19,6 +20,11 @@ static starsolve_code catch_signals(starsolve_error *error) {
       sigaction(SIGTERM, &action, NULL) != 0)
     return FAILURE(error, "cannot catch signals: %s", strerror(errno));
   return STARSOLVE_OK;
+}
+
+starsolve_code serve_searches(starsolve_error *error) {
+  TRY(catch_signals(error));
+  return starsolve_cluster_serve(&stop_signal, error);
 }
 
 starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, starsolve_error *error) {
@@ -88,6 +94,7 @@ starsolve_code run_search(const Settings *s, const SearchPlan *plan, double sinc
   starsolve_error later;
   starsolve_code closed = w.list ? close_output(plan->list, w.list, STARSOLVE_OK, code ? &later : error) : STARSOLVE_OK;
   if (code) return code;
+  if (o->result.cancelled) stop_signal = o->result.cancelled;
   if (closed) starsolve_result_free(&o->result);
   o->stop_cause = find_stop_cause(s, &o->result);
   o->seconds = clock_seconds() - since;

@@ -25,6 +25,8 @@ starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, 
 /* From now on SIGINT and SIGTERM stop the search instead of the process. `since` is when the instance's clock began.
  * On success the caller frees the outcome's result. */
 starsolve_code run_search(const Settings *s, const SearchPlan *plan, double since, Outcome *o, starsolve_error *error);
+/* On a rank other than 0: takes part in that one's searches, which a signal here also stops. */
+starsolve_code serve_searches(starsolve_error *error);
 /* The number of the signal that stopped a search, or 0. */
 int caught_signal(void);
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "config.h"
 #include "flowshop/plan.h"
+#include "flowshop/serve.h"
 #include "flowshop/symmetry.h"
 #include "kernels/flowshop/cuda/frontier.h"
 #include "kernels/flowshop/heuristics/heuristics.h"
@@ -12,7 +13,6 @@
 #include "kernels/flowshop/reference.h"
 #include "kernels/flowshop/staged/staging.h"
 #include "kernels/lanes/variants.h"
-#include "search/search.h"
 
 VARIANT_TABLE(FrontierKernel, flowshop_frontier);
 VARIANT_TABLE(FrontierKernel, insertion_frontier);
@@ -122,6 +122,12 @@ static void choose_kernels(FlowShop *self) {
   choose_stages(self, problem);
 }
 
+/* With the times, all that another rank needs. */
+typedef struct {
+  int jobs, machines;
+  starsolve_flowshop_method method;
+} Outline;
+
 static starsolve_code solve(FlowShop *self, const starsolve_options *options, starsolve_result *result,
                             starsolve_error *error) {
   Shop *shop = self->problem.model;
@@ -131,7 +137,10 @@ static starsolve_code solve(FlowShop *self, const starsolve_options *options, st
   if (code) return code;
   self->problem.lower_bound = shop->root_bound;
   choose_kernels(self);
-  code = search_solve(&self->problem, options, result, error);
+  const Outline outline = {shop->jobs, shop->machines, self->method};
+  const Recipe recipe = {&outline, self->instance->times, sizeof outline,
+                         (size_t)shop->jobs * (size_t)shop->machines * sizeof *self->instance->times};
+  code = cluster_solve(&self->problem, &recipe, options, result, error);
   if (code) return code;
   plan_describe(shop, result->method, sizeof result->method);
   (void)snprintf(result->kernel, sizeof result->kernel, "%s, %d-bit", isa_name(self->isa), shop->wide ? 32 : 16);
@@ -168,4 +177,11 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
   plan_close(&plan);
   shop_free(shop);
   return code;
+}
+
+starsolve_code flowshop_serve(const Recipe *recipe, const starsolve_options *options, starsolve_result *result,
+                              starsolve_error *error) {
+  const Outline *outline = recipe->head;
+  const starsolve_flowshop instance = {outline->jobs, outline->machines, recipe->body};
+  return starsolve_flowshop_solve(&instance, &outline->method, options, result, error);
 }

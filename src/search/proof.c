@@ -56,12 +56,16 @@ void proof_offer(Proof *proof, const int *solution, int64_t cost, const char *fi
   runtime_event("incumbent %" PRId64 " by %s", cost, finder);
 }
 
+void proof_list(Proof *proof, const int *solution, int64_t cost) {
+  if (verified(proof, solution, cost, "search")) proof->options->on_solution(solution, proof->options->user);
+}
+
 void proof_offer_path(Proof *proof, const Move *path, int64_t cost) {
   proof->problem->decode(proof->problem, path, proof->scratch);
   if (proof->goal == GOAL_IMPROVE)
     proof_offer(proof, proof->scratch, cost, "search");
-  else if (verified(proof, proof->scratch, cost, "search"))
-    proof->options->on_solution(proof->scratch, proof->options->user);
+  else
+    proof_list(proof, proof->scratch, cost);
 }
 
 static int64_t next_limit(const Proof *proof) {
@@ -74,19 +78,21 @@ static int64_t next_limit(const Proof *proof) {
   return pacing_next_limit(proof, enough > proof->lower_bound ? enough : highest);
 }
 
-static void plant_root(Proof *proof) {
+bool proof_prepare(Proof *proof) {
   Problem *problem = proof->problem;
-  const int64_t limit = proof->round.limit;
+  if (proof->round.limit <= problem->lower_bound) return false; /* the kernels assume a root that survives */
+  starsolve_error error;
+  if (problem->prepare(problem, proof->round.limit, proof->goal, &error)) proof_fail(proof, "%s", error.message);
+  return !proof->code;
+}
+
+static void plant_root(Proof *proof) {
+  const Problem *problem = proof->problem;
   proof->round.nodes = 1;
   proof->nodes++;
-  if (limit <= problem->lower_bound) return; /* the kernels assume a root that survives */
-  starsolve_error error;
-  if (problem->prepare(problem, limit, proof->goal, &error)) {
-    proof_fail(proof, "%s", error.message);
-    return;
-  }
+  if (!proof_prepare(proof)) return;
   Move *root = calloc(problem_stride(problem), sizeof *root);
-  if (root) problem->expand(problem, limit, root);
+  if (root) problem->expand(problem, proof->round.limit, root);
   if (!root || !reserve_add(&proof->reserve, root, root[FAMILY_CHILDREN] > 0)) proof_fail(proof, "out of memory");
   free(root);
 }

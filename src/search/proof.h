@@ -47,9 +47,13 @@ void proof_close(Proof *proof);
 
 /* Each of these records a failure in `code`. */
 __attribute__((format(printf, 2, 3))) void proof_fail(Proof *proof, const char *format, ...);
-/* Checks a solution, then keeps it if it is the best so far, or lists it. */
+/* Checks a solution, then keeps it if it is the best so far. A path is listed instead if that is the goal. */
 void proof_offer(Proof *proof, const int *solution, int64_t cost, const char *finder);
 void proof_offer_path(Proof *proof, const Move *path, int64_t cost);
+/* Checks a solution, then passes it to `on_solution`. */
+void proof_list(Proof *proof, const int *solution, int64_t cost);
+/* Suits the problem to the round. Returns whether that has a tree. */
+bool proof_prepare(Proof *proof);
 /* Puts the next round's root in the reserve, or sets `done`. */
 void proof_begin_round(Proof *proof);
 /* For when no family is left, or proof_round_is_moot. Begins the next round. */

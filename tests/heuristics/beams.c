@@ -96,18 +96,18 @@ static void plan_runs(Planner *planner, Trial *trial, Record *record, int runs) 
     runs -= scope != current;
     current = scope;
   }
+  record->attempt = NULL;
 }
 
 /* Whole runs and windows, with twins and with sets of several words, must improve on the jobs' own order. */
 void check_planned_beams(const BeamKernel *kernel, const void *device, int runs) {
-  static Record record;
   uint64_t seed = 5;
   for (int kind = 0; kind < TIMES_KINDS; kind++) {
     Trial trial;
     trial_open(&trial, kind == TIMES_SPARSE ? 540 : 31 + 11 * kind, 3 + 5 * kind % 19, (TimesKind)kind, &seed);
     for (int job = 0; job < trial.shop->jobs; job++) trial.order[job] = job;
     const int64_t start = trial.cost = trial_makespan(&trial, trial.order);
-    record = (Record){.cost = INT64_MAX, .jobs = trial.shop->jobs};
+    Record record = {.cost = INT64_MAX, .jobs = trial.shop->jobs};
     Planner *planner = NULL;
     require_success(planner_open(trial.shop, kernel, device, seed, &planner));
     require(planner != NULL, "no memory");

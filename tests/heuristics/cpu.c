@@ -60,12 +60,11 @@ static void watch_report(void *context, const int *order, int64_t cost, const ch
 
 /* The record is wiped before each turn, so that it shows ordinary steps and not only improvements. */
 static Watch watch_greedy(const GreedyKernel *kernel, Trial *trial, int turns) {
-  static Record record;
   Watch watch = {.trial = trial};
   const Attempt attempt = {.report = watch_report, .context = &watch};
   void *greedy = kernel->open(trial->shop, 1);
   require(greedy != NULL, "no memory");
-  record = (Record){.attempt = &attempt, .jobs = trial->shop->jobs};
+  Record record = {.attempt = &attempt, .jobs = trial->shop->jobs};
   for (int turn = 0; turn < turns; turn++) {
     record.cost = INT64_MAX;
     kernel->advance(greedy, &record);
@@ -98,7 +97,7 @@ int main(void) {
   Isa best = ISA_PORTABLE;
   starsolve_error error = {""};
   require(isa_choose(&best, &error) == STARSOLVE_OK, "%s", error.message);
-  for (Isa isa = ISA_PORTABLE; isa <= best; isa++) {
+  for (Isa isa = ISA_PORTABLE; isa <= best && isa < ISA_COUNT; isa++) {
     const HeuristicKernel *const kernels[2] = {flowshop_cpu_heuristic(isa, false), flowshop_cpu_heuristic(isa, true)};
     check_greedy(flowshop_greedy[isa][false], false);
     check_greedy(flowshop_greedy[isa][true], true);

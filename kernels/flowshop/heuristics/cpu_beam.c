@@ -4,14 +4,15 @@
 #include "kernels/flowshop/heuristics/level.h"
 #include "kernels/flowshop/heuristics/place.h"
 
-enum { BYTES_PER_JOB = 560000, MOST_BYTES = 180000000, SMALL_SHOP = 50, NODES_AT_ONCE = 256 };
+enum { BYTES_PER_JOB = 560000, MOST_BYTES = 180000000, SMALL_SHOP = 50 };
+enum { NODES_AT_ONCE = 256, ENTRY_WORDS = sizeof(Entry) / sizeof(uint32_t) };
 _Static_assert((int)MAX_JOBS <= (int)JOB_MASK, "a child's name holds its job");
 
 typedef struct {
   const Shop *shop;
   const Ranker *ranker;
   void *columns;
-  uint32_t room;
+  uint32_t room, widest;
   uint32_t *memory; /* all that grows with the room */
   uint32_t *next_nodes;
   uint32_t *trail; /* [depth][node]: its name as a child */
@@ -39,6 +40,9 @@ static Fault open_beam(const Shop *shop, const void *ranker, void **state) {
   beam->ranker = ranker;
   beam->level.machines = shop->machines;
   beam->level.stride = (size_t)set_offset(&beam->level) + (size_t)set_words(shop);
+  const size_t n = (size_t)shop->jobs, bytes = BYTES_PER_JOB * (n > SMALL_SHOP ? n : SMALL_SHOP);
+  const size_t node_words = 2 * beam->level.stride + 4 * (size_t)ENTRY_WORDS + n;
+  beam->widest = (uint32_t)((bytes < MOST_BYTES ? bytes : MOST_BYTES) / sizeof(uint32_t) / node_words);
   beam->columns = beam->ranker->open(shop);
   if (beam->columns) return NULL;
   close_beam(beam);
@@ -46,27 +50,26 @@ static Fault open_beam(const Shop *shop, const void *ranker, void **state) {
   return NULL;
 }
 
+static bool allocate(Beam *beam, size_t nodes) {
+  const size_t n = (size_t)beam->shop->jobs, level_words = nodes * beam->level.stride + 2 * (size_t)MARGIN;
+  /* The list is trimmed at twice the width, but only after some parents have added all their children. */
+  const size_t list_words = ENTRY_WORDS * (2 * nodes + PARENTS * n + 1);
+  uint32_t *memory = beam->memory = calloc(2 * level_words + 2 * list_words + n * nodes, sizeof *memory);
+  if (!memory) return false;
+  beam->level.nodes = memory;
+  beam->next_nodes = memory + level_words;
+  beam->list.entries = (Entry *)(memory + 2 * level_words);
+  beam->list.spare = (Entry *)(memory + 2 * level_words + list_words);
+  beam->trail = memory + 2 * level_words + 2 * list_words;
+  return true;
+}
+
 static Fault reserve(void *state, uint32_t width, uint32_t *room) {
   Beam *beam = state;
-  const size_t n = (size_t)beam->shop->jobs, stride = beam->level.stride, entry = sizeof(Entry) / sizeof(uint32_t);
-  const size_t wanted = BYTES_PER_JOB * (n > SMALL_SHOP ? n : SMALL_SHOP),
-               bytes = wanted < MOST_BYTES ? wanted : MOST_BYTES;
-  const size_t widest = bytes / sizeof(uint32_t) / (2 * stride + 4 * entry + n);
-  const size_t nodes = 2 * (size_t)width < widest ? 2 * (size_t)width : widest;
-  if (width > beam->room && nodes > beam->room) {
-    /* The list is trimmed at twice the width, but only after some parents have added all their children. */
-    const size_t level_words = nodes * stride + 2 * (size_t)MARGIN;
-    const size_t list_words = entry * (2 * nodes + PARENTS * n + 1);
-    uint32_t *memory = calloc(2 * level_words + 2 * list_words + n * nodes, sizeof *memory);
-    if (memory) {
-      free(beam->memory);
-      beam->memory = beam->level.nodes = memory;
-      beam->next_nodes = memory + level_words;
-      beam->list.entries = (Entry *)(memory + 2 * level_words);
-      beam->list.spare = (Entry *)(memory + 2 * level_words + list_words);
-      beam->trail = memory + 2 * level_words + 2 * list_words;
-      beam->room = (uint32_t)nodes;
-    }
+  if (width > beam->room && beam->room < beam->widest) {
+    free(beam->memory);
+    beam->room = width < beam->widest / 2 ? 2 * width : beam->widest;
+    while (beam->room && !allocate(beam, beam->room)) beam->widest = beam->room /= 2;
   }
   *room = beam->room;
   return NULL;

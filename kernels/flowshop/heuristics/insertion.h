@@ -15,10 +15,11 @@ typedef struct {
   const Tables *tables;
   int length;
   int order[MAX_JOBS];
-  uint32_t *reach[2]; /* [gap][machine]: when the jobs before the gap end, as splat words */
-  int valid[2];       /* the last gap whose reach is up to date */
-  Lanes *costs[2];    /* [gap]: the makespan with each lane's job there */
-  Lanes *moved[2];    /* [machine]: the times of each lane's job */
+  uint32_t *reach[2];     /* [gap][machine]: when the jobs before the gap end, as splat words */
+  int valid[2];           /* the last gap whose reach is up to date */
+  Lanes *costs[2];        /* [gap]: the makespan with each lane's job there */
+  Lanes *moved[2];        /* [machine]: the times of each lane's job */
+  int ties[MAX_JOBS + 1]; /* the cheapest gaps, from the front, to draw one from */
 } Sequence;
 
 static inline bool sequence_open(Sequence *sequence, const Tables *tables) {
@@ -141,18 +142,13 @@ static void price_gaps(Sequence *sequence, int side, int first, int end, Lanes o
   for (; gap <= sequence->length; gap += ROWS) price_rows(sequence, side, gap, heads, own, false);
 }
 
-/* The cheapest gap so far, drawn evenly among equals. */
-typedef struct {
-  uint32_t cost;
-  int count;
-  int gaps[MAX_JOBS + 1];
-} Cheapest;
-
-static inline void collect_cheapest(const Sequence *sequence, int side, int first, int lane, Cheapest *cheapest) {
+/* Adds to `count` ties a side's gaps from `first` on at which a lane has this cost. Returns the new count. */
+static inline int collect_ties(Sequence *sequence, int side, int first, int lane, uint32_t cost, int count) {
   for (int gap = first; gap <= sequence->length; gap++) {
-    cheapest->gaps[cheapest->count] = side == FRONT ? gap : sequence->length - gap;
-    cheapest->count += sequence->costs[side][gap][lane] == cheapest->cost;
+    sequence->ties[count] = side == FRONT ? gap : sequence->length - gap;
+    count += sequence->costs[side][gap][lane] == cost;
   }
+  return count;
 }
 
 /* Inserts a job where it costs least, and returns the makespan. */
@@ -160,16 +156,14 @@ static uint32_t insert_best(Sequence *sequence, int job, uint64_t *random) {
   const uint32_t *times = job_times(sequence->tables, job, FRONT);
   for (int k = 0; k < sequence->tables->machines; k++) sequence->moved[FRONT][k] = lanes_splat(times[k]);
   price_gaps(sequence, FRONT, 0, 0, (Lanes){0});
-  Cheapest cheapest;
-  cheapest.cost = UINT32_MAX;
-  cheapest.count = 0;
+  uint32_t cheapest = UINT32_MAX;
   for (int gap = 0; gap <= sequence->length; gap++) {
     const uint32_t cost = sequence->costs[FRONT][gap][0];
-    cheapest.cost = cost < cheapest.cost ? cost : cheapest.cost;
+    cheapest = cost < cheapest ? cost : cheapest;
   }
-  collect_cheapest(sequence, FRONT, 0, 0, &cheapest);
-  sequence_insert(sequence, cheapest.gaps[random_below(random, cheapest.count)], job);
-  return cheapest.cost;
+  const int ties = collect_ties(sequence, FRONT, 0, 0, cheapest, 0);
+  sequence_insert(sequence, sequence->ties[random_below(random, ties)], job);
+  return cheapest;
 }
 
 /* For each lane's job, the least makespan over the gaps that lie beyond its own place, seen from one side. */
@@ -196,19 +190,17 @@ static uint32_t move_best(Sequence *sequence, int first, int count, uint32_t mak
   least = price_moves(sequence, BACK, last + 1 - first - count, count, (Time)last - own, least);
   least = lanes_select(lanes_below(lanes_index(), (uint32_t)count), least, lanes_all(~0U));
 
-  Cheapest cheapest;
-  cheapest.cost = (Time)~lanes_largest(~least);
-  cheapest.count = 0;
-  if (cheapest.cost > makespan) return makespan;
-  uint32_t lanes = mask_bits(lanes_equal(least, lanes_all(cheapest.cost))) & UINT32_MAX >> (32 - count);
+  const uint32_t cheapest = (Time)~lanes_largest(~least);
+  if (cheapest > makespan) return makespan;
+  uint32_t lanes = mask_bits(lanes_equal(least, lanes_all(cheapest))) & UINT32_MAX >> (32 - count);
   for (int passed = random_below(random, __builtin_popcount(lanes)); passed > 0; passed--) lanes &= lanes - 1;
   const int lane = __builtin_ctz(lanes), place = first + lane;
-  collect_cheapest(sequence, FRONT, place + 2, lane, &cheapest);
-  collect_cheapest(sequence, BACK, last - place + 2, lane, &cheapest);
-  if (!cheapest.count) return makespan; /* a lone job has nowhere to go */
-  const int gap = cheapest.gaps[random_below(random, cheapest.count)];
+  int ties = collect_ties(sequence, FRONT, place + 2, lane, cheapest, 0);
+  ties = collect_ties(sequence, BACK, last - place + 2, lane, cheapest, ties);
+  if (!ties) return makespan; /* a lone job has nowhere to go */
+  const int gap = sequence->ties[random_below(random, ties)];
   sequence_insert(sequence, gap - (gap > place), sequence_remove(sequence, place));
-  return cheapest.cost;
+  return cheapest;
 }
 
 #endif

@@ -6,7 +6,6 @@
 #include "kernels/flowshop/heuristics/place.h"
 
 enum {
-  RUNS_PER_DOUBLING = 8,
   RUNS_AT_WIDEST = 16, /* then the width and the guides start afresh, in case they have settled badly */
   SHORTEST_WINDOW = 15,
   WINDOW_NARROWING = 4
@@ -148,9 +147,11 @@ static uint32_t makespan(const Shop *shop, const int *order) {
   return front[shop->machines - 1];
 }
 
+/* With few jobs width pays most; with many, a better guide does. */
 static void widen(Planner *planner) {
+  const int runs_per_doubling = planner->shop->jobs <= 64 ? 3 : 8;
   if (planner->course.width == (uint32_t)planner->width) {
-    planner->width *= exp2(1.0 / RUNS_PER_DOUBLING);
+    planner->width *= exp2(1.0 / runs_per_doubling);
   } else if (++planner->widest_runs == RUNS_AT_WIDEST) {
     planner->width = planner->kernel->first_width;
     planner->widest_runs = planner->breeder.count = 0;

@@ -12,8 +12,8 @@ typedef enum {
 
 typedef struct Planner Planner;
 
-/* Leaves `*planner` NULL, with no fault, where memory is short. */
-Fault planner_open(const Shop *shop, const BeamKernel *kernel, const void *device, uint64_t seed, Planner **planner);
+/* Leaves `*opened` NULL, with no fault, where memory is short. */
+Fault planner_open(const Shop *shop, const BeamKernel *kernel, const void *device, uint64_t seed, Planner **opened);
 /* Does a little of the current run, or else of a new one. `*scope` proposes its scope and tells the one it has.
  * The record must hold a schedule. `*stalled` says that there is no memory for any run. */
 Fault planner_advance(Planner *planner, Record *record, Scope *scope, bool *stalled);

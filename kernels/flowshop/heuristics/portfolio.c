@@ -9,8 +9,8 @@
 /* The arms that share the time are the beam's scopes, and iterated greedy. */
 enum { GREEDY = SCOPE_WINDOW + 1, ARMS };
 
-/* A GPU waits while its host runs iterated greedy, and a core beside a GPU adds little to its beams. */
-static const double ALONE[ARMS] = {1, 0.5, 0.5}, ON_GPU[ARMS] = {1, 0.3, 0.03}, BESIDE_GPU[ARMS] = {0.5, 0.5, 1};
+/* A GPU waits while its host runs iterated greedy. */
+static const double ON_CPU[ARMS] = {1, 1, 0.6}, ON_GPU[ARMS] = {1, 0.3, 0.03};
 static const double WIN_BONUS = 3, WIN_MEMORY = 0.8;
 
 typedef struct {
@@ -18,8 +18,7 @@ typedef struct {
   void *greedy;
   Planner *planner;
   Record record;
-  bool constructed;
-  const double *shares;
+  bool on_gpu, neh_ended;
   double wins[ARMS];  /* each arm's part of the recent improvements, at most 1 in all */
   double spent[ARMS]; /* seconds, over the share that the arm then had */
 } Portfolio;
@@ -38,8 +37,7 @@ Fault portfolio_open(const Shop *shop, const Methods *methods, const Team *team,
   if (!portfolio) return "out of memory";
   uint64_t random = team->seed;
   random = random_next(&random) + 2 * (uint64_t)team->index + methods->on_gpu;
-  portfolio->shares = team->beside_gpu ? BESIDE_GPU : ALONE;
-  if (methods->on_gpu) portfolio->shares = ON_GPU;
+  portfolio->on_gpu = methods->on_gpu;
   portfolio->record.jobs = shop->jobs;
   portfolio->record.cost = INT64_MAX;
   portfolio->kernel = methods->greedy;
@@ -54,7 +52,7 @@ Fault portfolio_open(const Shop *shop, const Methods *methods, const Team *team,
 }
 
 static double share(const Portfolio *portfolio, int arm) {
-  return portfolio->shares[arm] * (1 + WIN_BONUS * portfolio->wins[arm]);
+  return (portfolio->on_gpu ? ON_GPU : ON_CPU)[arm] * (1 + WIN_BONUS * portfolio->wins[arm]);
 }
 
 /* The two scopes take turns by whole runs, so greedy measures itself against both together. */
@@ -95,10 +93,11 @@ Fault portfolio_improve(void *state, const Attempt *attempt) {
   record_begin(record, attempt);
   Fault fault = NULL;
   while (!fault && record->cost > attempt->lower_bound) {
-    if (portfolio->constructed) {
+    /* A GPU starts from any schedule, rather than wait for its host. */
+    if (portfolio->neh_ended || (portfolio->on_gpu && record->cost < INT64_MAX)) {
       fault = take_turn(portfolio, &now);
     } else {
-      portfolio->constructed = portfolio->kernel->advance(portfolio->greedy, record);
+      portfolio->neh_ended = portfolio->kernel->advance(portfolio->greedy, record);
       now = clock_seconds();
     }
     if (now >= deadline) break;

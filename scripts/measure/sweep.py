@@ -18,14 +18,16 @@ def cell(bench: Bench, solver: Solver, jobs: int, machines: int, kind: str, fact
     matrix = bench.write("sweep", scaled(random_matrix(f"{jobs}x{machines}", SEED, kind), factor))
     options = (matrix, *BY_MACHINE, *ONE_MACHINE, "--time-limit", SLICE_SECONDS)
     best = bench.solver.on_cores(1).solve(*options).fields["makespan"]
-    answer = solver.solve(*options, "--below", best)
-    if answer.seconds < SHORTEST_SECONDS or answer.nodes == 0:
-        return "-"
-    return f"{1e12 / (answer.rate * jobs * machines):.3g}"
+    for mark, search in (("", ("--below", best)), ("*", ("--below", best + 1, "--all"))):
+        answer = solver.solve(*options, *search)
+        if answer.seconds >= SHORTEST_SECONDS and answer.nodes > 0:
+            return f"{1e12 / (answer.rate * jobs * machines):.0f}{mark}"
+    return "-"
 
 
 def sweep_on(bench: Bench, solver: Solver) -> None:
-    print("Picoseconds a node for each job-machine cell, below a heuristic's makespan; '-' where the tree is too small")
+    print("Picoseconds a node for each job-machine cell, below a heuristic's makespan.")
+    print("Where that tree is too small: * for a count of the schedules that reach the makespan, - if that is too.")
     for kind, factor in itertools.product(KINDS[:1] if bench.quick else KINDS, (1, WIDE_FACTOR)):
         bench.note(f"{kind}, times x {factor}", "".join(f"{f'm={machines}':>9}" for machines in MACHINES))
         for jobs in JOBS:

@@ -99,8 +99,8 @@ static void bound_pair(const Shop *shop, const Node *node, int pair, Batch *batc
   }
 }
 
-static uint32_t weigh_side(const Shop *shop, int64_t limit, const Brood *brood, int side) {
-  if (!shop->pair_count) return (uint32_t)brood->count;
+static uint32_t weigh_side(const Shop *shop, int64_t limit, const Brood *brood, int side, int last_side) {
+  if (!shop->pair_count) return (uint32_t)brood->count * (side == FRONT ? shop->front_weight[last_side] : EVEN_WEIGHT);
   uint32_t load = 0;
   for (int i = 0; i < brood->count; i++) load = add_load(load, (uint32_t)limit - brood->bounds[i], shop->slack_shift);
   return side_weight(load, shop->sides, side);
@@ -131,9 +131,9 @@ void reference_children(const Shop *shop, int64_t limit, const Move *path, int d
     keep_survivors(&batch, FRONT, limit, ballot, brood);
     keep_survivors(&batch, BACK, limit, ballot, &back);
   }
-  const bool last_was_front = !depth || path[depth - 1] % 2 == FRONT;
-  if (shop->forward ||
-      !prefer_back(weigh_side(shop, limit, brood, FRONT), weigh_side(shop, limit, &back, BACK), last_was_front))
+  const int last_side = depth ? path[depth - 1] % 2 : FRONT;
+  if (shop->forward || !prefer_back(weigh_side(shop, limit, brood, FRONT, last_side),
+                                    weigh_side(shop, limit, &back, BACK, last_side), last_side == FRONT))
     return;
   brood->count = 0;
   for (int i = 0; i < back.count; i++) brood_add(brood, back.moves[i], back.bounds[i]);

@@ -41,6 +41,7 @@ Shop *shop_create(const starsolve_flowshop *instance, uint32_t horizon) {
   shop->machines = instance->machines;
   shop->times = instance->times;
   shop->horizon = horizon;
+  shop->front_weight[FRONT] = shop->front_weight[BACK] = EVEN_WEIGHT;
   find_root(shop);
   shop->slack_shift = choose_slack_shift(shop);
   memset(shop->twin, -1, sizeof shop->twin);

@@ -18,6 +18,8 @@ enum { INSERTION_JOBS = 64, INSERTION_MACHINES = 32 };
 /* A move is 2 * job + side. */
 enum { FRONT, BACK };
 
+enum { EVEN_WEIGHT = 16 };
+
 /* How a node chooses its side under the two-machine bound. */
 typedef enum { SIDES_LIGHTER, SIDES_FRONT, SIDES_BACK } SideRule;
 
@@ -38,6 +40,9 @@ typedef struct {
   uint32_t longest_job, horizon, root_bound;
   bool wide;    /* 16-bit lanes are not proved safe */
   bool forward; /* branch only at the front */
+  /* What a child at the front weighs when the node chooses its side, by the side of the last move. One at the back
+   * weighs EVEN_WEIGHT, and so does every child where there are pairs. */
+  uint32_t front_weight[2];
 
   /* Identical jobs are placed in one order only: a job waits for its twin, the previous job with the same times.
    * A job without one has -1. */

@@ -87,6 +87,12 @@ DEVICE uint32_t lanes_add_max(uint32_t a, uint32_t b, uint32_t c) { return __via
 
 OPERATOR Lanes lanes_excess(Lanes a, Lanes b) { return lanes_max(a, b) - b; }
 
+DEVICE uint32_t highest_bit(uint32_t bits) {
+  uint32_t index;
+  asm("bfind.u32 %0, %1;" : "=r"(index) : "r"(bits));
+  return index;
+}
+
 DEVICE unsigned warp_lane() { return threadIdx.x % WARP; }
 
 DEVICE uint32_t warp_union(uint32_t bits) {

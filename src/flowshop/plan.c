@@ -128,9 +128,14 @@ void plan_describe(const Shop *shop, char *text, size_t size) {
   char pairs[64] = "";
   if (fewest && fewest < all)
     (void)snprintf(pairs, sizeof pairs, " on %d of %d pairs from depth %d", fewest, all, depth);
+  char weights[64] = "";
+  if (shop->front_weight[FRONT] != EVEN_WEIGHT || shop->front_weight[BACK] != EVEN_WEIGHT)
+    (void)snprintf(weights, sizeof weights, " (weights %u and %u to %d)", shop->front_weight[FRONT],
+                   shop->front_weight[BACK], EVEN_WEIGHT);
   if (shop->inserting)
     (void)snprintf(text, size, "bound by paths through large jobs, branching by insertion%s", twins);
   else
-    (void)snprintf(text, size, "%s bound%s, branching %s%s%s", shop->pair_count ? "two-machine" : "one-machine", pairs,
-                   shop->forward ? "forward" : sides[shop->sides], shop->dominance ? ", dominance" : "", twins);
+    (void)snprintf(text, size, "%s bound%s, branching %s%s%s%s", shop->pair_count ? "two-machine" : "one-machine",
+                   pairs, shop->forward ? "forward" : sides[shop->sides], weights, shop->dominance ? ", dominance" : "",
+                   twins);
 }

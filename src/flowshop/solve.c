@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "config.h"
 #include "flowshop/plan.h"
+#include "flowshop/plan_pilot.h"
 #include "flowshop/serve.h"
 #include "flowshop/symmetry.h"
 #include "kernels/flowshop/cuda/frontier.h"
@@ -22,6 +23,7 @@ typedef struct {
   const starsolve_flowshop *instance;
   starsolve_flowshop_method method;
   Plan *plan;
+  Pilot pilot;
   Staging *staging;
   Isa isa;
   bool force_wide;
@@ -36,10 +38,15 @@ static void choose_stages(const FlowShop *self, Problem *problem) {
 }
 
 static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starsolve_error *error) {
-  const FlowShop *self = (const FlowShop *)problem;
+  FlowShop *self = (FlowShop *)problem;
   Shop *shop = problem->model;
+  const uint32_t weights[2] = {shop->front_weight[FRONT], shop->front_weight[BACK]};
   bool changed = false;
   const starsolve_code code = plan_round(self->plan, shop, limit, goal, &changed, error);
+  if (code) return code;
+  const Fault fault = pilot_choose(&self->pilot, shop, flowshop_frontier[self->isa], limit);
+  if (fault) return FAILURE(error, "%s", fault);
+  changed |= memcmp(weights, shop->front_weight, sizeof weights) != 0;
   const bool wide = self->force_wide || shop_needs_wide(shop, limit);
   problem->version += changed || wide != shop->wide;
   shop->wide = wide;
@@ -48,7 +55,7 @@ static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starso
   problem->frontier[DEVICE_CUDA] = shop->inserting ? &insertion_cuda_frontier : &flowshop_cuda_frontier;
 #endif
   choose_stages(self, problem);
-  return code;
+  return STARSOLVE_OK;
 }
 
 static void expand(const Problem *problem, int64_t limit, Move *family) {

@@ -20,7 +20,6 @@ int64_t pacing_next_limit(const Proof *proof, int64_t highest) {
   return room <= 2 * step ? highest : proof->lower_bound + (int64_t)step;
 }
 
-/* Growth slows as the limit rises, so this errs high. */
 static double nodes_to_prove(const Proof *proof) {
   const Round last = proof->earlier[0];
   const double rate = growth_rate(proof),

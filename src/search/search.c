@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "runtime/runtime.h"
 #include "search/agent.h"
+#include "search/parts.h"
 #include "search/run.h"
 
 static const double POLL_SECONDS = 0.01, PROGRESS_SECONDS = 0.1;
@@ -120,7 +121,9 @@ starsolve_code run_begin(Run *run, starsolve_error *error) {
   if (!code && options->start) code = proof->problem->check(proof->problem, options->start, &cost, error);
   if (code) return code;
   if (options->start) proof_offer(proof, options->start, cost, "start");
+  const double start = clock_seconds();
   if (!resumed && !proof->code) proof_begin_round(proof);
+  run->tally.seconds += clock_seconds() - start; /* planning a round is part of the search */
   if (proof->code || !options->checkpoint) return proof->code;
   /* Better to learn now than after the first interval that the file cannot be written. */
   if (resumed) return checkpoint_probe(options->checkpoint, error);
@@ -131,11 +134,14 @@ starsolve_code run_conclude(Run *run, starsolve_result *result, starsolve_error 
   Proof *proof = &run->proof;
   run_report(run, NULL);
   const bool found = proof->best != STARSOLVE_NONE;
-  if (proof->done && found && proof->options->all && asprintf(&result->solutions, "%" PRIu64, proof->solutions) < 0) {
+  const bool proved = proof->done && !proof->lineage.splits;
+  if (proved && found && proof->options->all && asprintf(&result->solutions, "%" PRIu64, proof->solutions) < 0) {
     result->solutions = NULL;
     return OUT_OF_MEMORY(error);
   }
-  result->status = !proof->done ? STARSOLVE_STOPPED : found ? STARSOLVE_OPTIMAL : STARSOLVE_NONE_BELOW;
+  result->part_done = proof->done && !proved;
+  parts_describe(&proof->lineage, result->part, sizeof result->part);
+  result->status = !proved ? STARSOLVE_STOPPED : found ? STARSOLVE_OPTIMAL : STARSOLVE_NONE_BELOW;
   result->cost = proof->best;
   result->lower_bound = proof->lower_bound;
   result->nodes = proof->nodes;
@@ -165,18 +171,34 @@ void run_close(Run *run) {
   proof_close(&run->proof);
 }
 
+static starsolve_code rearrange(Run *run, starsolve_error *error) {
+  Proof *proof = &run->proof;
+  const starsolve_options *options = proof->options;
+  if (!options->checkpoint) return BAD_INPUT(error, "--split and --merge need --checkpoint");
+  if (options->on_solution) return BAD_INPUT(error, "parts cannot list solutions; list from the merged checkpoint");
+  if (options->split && options->merge_count) return BAD_INPUT(error, "give --split or --merge, not both");
+  if (options->merge_count > 0)
+    return parts_merge(proof, options->merge, options->merge_count, options->checkpoint, error);
+  if (options->split < 2 || options->split > MAX_PARTS) return BAD_INPUT(error, "--split takes 2 to %d", MAX_PARTS);
+  const starsolve_code code = run_begin(run, error);
+  return code ? code : parts_split(proof, options->checkpoint, options->split, error);
+}
+
+static starsolve_code search(Run *run, starsolve_result *result, starsolve_error *error) {
+  starsolve_code code = run_begin(run, error);
+  if (!code) code = work(run, true, result);
+  if (!code && !run->proof.done && !run->stopped) code = work(run, false, result);
+  if (!code) run_save(run, NULL);
+  return code;
+}
+
 starsolve_code search_solve(Problem *problem, const starsolve_options *options, starsolve_result *result,
                             starsolve_error *error) {
   Run run;
   *result = (starsolve_result){0};
   starsolve_code code = run_open(&run, problem, options, error);
-  if (!code) code = run_begin(&run, error);
-  if (!code) code = work(&run, true, result);
-  if (!code && !run.proof.done && !run.stopped) code = work(&run, false, result);
-  if (!code) {
-    run_save(&run, NULL);
-    code = run_conclude(&run, result, error);
-  }
+  if (!code) code = search_only_rearranges(options) ? rearrange(&run, error) : search(&run, result, error);
+  if (!code) code = run_conclude(&run, result, error);
   run_close(&run);
   return code;
 }

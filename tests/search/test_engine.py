@@ -57,6 +57,12 @@ class Trees(SearchTest):
                 self.assertEqual(sum(worker["nodes"] for worker in result["workers"]) + 1, expected)
                 self.assertEqual(self.solve("ta020", STARPU_SCHED=policy)["makespan"], TAILLARD["ta020"])
 
+    def test_tuned_weights_are_the_same_for_every_kernel(self):
+        long_proof = ("ta056", "--below", 3679, "--time-limit", 0)
+        machines = ({}, {"STARSOLVE_ISA": "portable"}, {"STARSOLVE_LANE_BITS": 32})
+        (method,) = {self.solve(*long_proof, **machine)["method"] for machine in machines}
+        self.assertIn("weights", method)
+
     def test_work_is_shared(self):
         result = self.solve("ta029", "--below", 2237, *PLAIN)
         self.assertTrue(all(worker["nodes"] for worker in result["workers"]))

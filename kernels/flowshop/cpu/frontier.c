@@ -120,7 +120,10 @@ OPERATOR uint32_t choose_sides(const Tables *tables, const Children *children, L
     front = lanes_select(children->alive[FRONT][i], front + 1, front);
     back = lanes_select(children->alive[BACK][i], back + 1, back);
   }
-  const Lanes preference = tables->shop->forward ? (Lanes){0} : prefer_back(front, back, block[tables->rows.side] ^ 1);
+  const uint32_t *weights = tables->shop->front_weight;
+  const Lanes last = block[tables->rows.side];
+  front *= lanes_select(lanes_share_bits(last, last), lanes_all(weights[BACK]), lanes_all(weights[FRONT]));
+  const Lanes preference = tables->shop->forward ? (Lanes){0} : prefer_back(front, back * EVEN_WEIGHT, last ^ 1);
   const Mask at_back = lanes_share_bits(preference, preference);
   block[tables->rows.side] = lanes_select(at_back, lanes_all(BACK), lanes_all(FRONT));
   return mask_bits(at_back);

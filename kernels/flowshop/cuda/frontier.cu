@@ -3,6 +3,7 @@
 #include <memory>
 #include <new>
 
+#include "kernels/cuda/launch.cuh"
 #include "kernels/flowshop/cuda/exchange.cuh"
 #include "kernels/flowshop/cuda/explore.cuh"
 #include "kernels/flowshop/cuda/frontier.h"
@@ -119,33 +120,17 @@ Fault allocate_stacks(int device, Frontier &frontier) {
   return fault;
 }
 
-/* Runs one kernel between two copies of the control words. */
-template <class Launch>
-Fault run(Frontier &frontier, Launch launch) {
-  const cudaStream_t stream = frontier.memory.stream;
-  Control &control = frontier.control;
-  control.nodes = control.solutions = control.reported = 0;
-  CUDA_TRY(cudaMemcpyAsync(frontier.stacks.control, &control, sizeof control, cudaMemcpyHostToDevice, stream));
-  launch(stream);
-  const cudaError_t launched = cudaGetLastError();
-  frontier.memory.exhausted = launched == cudaErrorMemoryAllocation; /* for the kernel's local memory */
-  CUDA_TRY(launched);
-  CUDA_TRY(cudaMemcpyAsync(&control, frontier.stacks.control, sizeof control, cudaMemcpyDeviceToHost, stream));
-  CUDA_TRY(cudaStreamSynchronize(stream));
-  return nullptr;
-}
-
 Fault deal(Frontier &frontier, const Move *families, uint32_t count) {
   const Stacks &stacks = frontier.stacks;
   frontier.control.busy = std::min(count, stacks.warps);
-  return run(frontier, [&](cudaStream_t stream) {
+  return run_kernel(frontier, [&](cudaStream_t stream) {
     frontier.variant->absorb<<<std::max(count, stacks.warps) / 64 + 1, 64, 0, stream>>>(stacks, families, count);
   });
 }
 
 Fault search(Frontier &frontier, Goal goal, double seconds) {
   const long long cycles = (long long)(seconds * 1e3 * frontier.kilohertz);
-  return run(frontier, [&](cudaStream_t stream) {
+  return run_kernel(frontier, [&](cudaStream_t stream) {
     frontier.variant->explore<<<frontier.stacks.warps / frontier.block_warps, frontier.block_warps * WARP,
                                 frontier.shared_bytes, stream>>>(frontier.stacks, goal, cycles);
   });
@@ -161,6 +146,7 @@ Fault set_up(const Shop *shop, Frontier &frontier) {
   stacks.set_words = (shop->jobs + 31) / 32;
   stacks.scratch_words = JobSets::size(stacks.set_words);
   stacks.forward = shop->forward;
+  std::copy_n(shop->front_weight, 2, stacks.front_weight);
   stacks.minus_one = ~0U;
   Fault fault = costly_open(shop, frontier.memory, stacks);
   if (!fault) fault = choose_variant(shop, device, frontier);
@@ -214,19 +200,8 @@ Fault explore(void *opaque, Slice *slice) {
   return control.reported ? report_solutions(frontier, slice) : nullptr;
 }
 
-Fault cut(void *opaque, Share share, Families *families, bool *empty) {
-  Frontier &frontier = *static_cast<Frontier *>(opaque);
-  const uint32_t capacity = share == SHARE_LITTLE ? std::min(families->capacity, 64U) : families->capacity;
-  const Fault fault = run(frontier, [&](cudaStream_t stream) {
-    cut_families<<<frontier.stacks.warps, WARP, 0, stream>>>(frontier.stacks, share, families->moves, capacity);
-  });
-  families->count = fault ? 0 : std::min(frontier.control.reported, capacity);
-  *empty = !frontier.control.busy;
-  return fault;
-}
-
 void close_frontier(void *opaque) { delete static_cast<Frontier *>(opaque); }
 
 }  // namespace
 
-const FrontierKernel flowshop_cuda_frontier = {open_frontier, absorb, explore, cut, close_frontier};
+const FrontierKernel flowshop_cuda_frontier = {open_frontier, absorb, explore, cut_stacks<Frontier>, close_frontier};

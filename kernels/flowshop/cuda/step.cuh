@@ -15,33 +15,6 @@ struct Warp {
   bool reported; /* it may have stored solutions */
 };
 
-struct Pick {
-  Entry parent;
-  uint32_t rank; /* among the parent's children, from the last */
-  bool live;     /* other lanes repeat the last child */
-};
-
-/* Lowers the height past the parents that have no child left. Those stay readable until the push. */
-DEVICE Pick pop_children(const Stacks &stacks, Warp &warp) {
-  const uint32_t lane = warp_lane(), top = warp.height - 1;
-  const uint32_t count = lane <= top ? children_of(stacks.entry(warp.stack, top - lane).summary()) : 0;
-  const uint32_t end = warp_running_sum(count), first = end - count;
-  const uint32_t total = __shfl_sync(WHOLE_WARP, end, WARP - 1), child = min(lane, total - 1);
-  const uint32_t firsts = warp_union(count && first < WARP ? 1U << first : 0) & ((2U << child) - 1);
-  warp.height -= __popc(__ballot_sync(WHOLE_WARP, count && end <= WARP));
-  return {stacks.entry(warp.stack, top + 1 - __popc(firsts)), child - (31 - __clz(firsts)), lane < total};
-}
-
-DEVICE uint32_t nth_bit(uint32_t bits, uint32_t n) {
-  uint32_t at = 0;
-#pragma unroll
-  for (uint32_t width = 16; width; width /= 2) {
-    const uint32_t below = __popc(bits >> at & ((1U << width) - 1));
-    if (n >= below) n -= below, at += width;
-  }
-  return at;
-}
-
 /* Returns the parent's survivor of that index, and leaves the other unscheduled jobs in `sets`. */
 DEVICE uint32_t take_job(const Stacks &stacks, Entry parent, uint32_t index, JobSets sets) {
   uint32_t word = 0, bits = 0, skip = 0;
@@ -90,11 +63,12 @@ DEVICE void bound_one_machine(const Stacks &stacks, const Warp &warp, const Node
     uint32_t candidates = survives ? warp.sets.unscheduled(word) : 0, front = 0, back = 0;
     if (stacks.twins) candidates &= without_waiting_twins(stacks, warp.sets, word);
 #pragma unroll 1
-    for (uint32_t pending = warp_union(candidates); pending;) {
-      const uint32_t index = 31 - __clz(pending), bit = 1U << index;
+    for (uint32_t pending = warp_union(candidates), index = highest_bit(pending); pending;) {
+      const JobTimes<Node> times(stacks, warp.table, word * 32 + index);
+      const uint32_t bit = 1U << index;
       pending ^= bit;
-      const auto in_time = try_job(stacks, node, deadlines, JobTimes<Node>(stacks, warp.table, word * 32 + index));
-      add_by_signs(in_time, bit, back, front);
+      index = highest_bit(pending); /* early, as it is slow */
+      add_by_signs(try_job(stacks, node, deadlines, times), bit, back, front);
     }
     warp.sets.alive(FRONT, word) = front & candidates;
     warp.sets.alive(BACK, word) = back & candidates;
@@ -109,7 +83,8 @@ DEVICE uint32_t choose_side(const Stacks &stacks, JobSets sets, uint32_t depth, 
     front += __popc(sets.alive(FRONT, word));
     back += __popc(sets.alive(BACK, word));
   }
-  const bool at_back = !stacks.forward && prefer_back(front, back, last_side ^ 1);
+  const uint32_t weight = last_side == FRONT ? stacks.front_weight[FRONT] : stacks.front_weight[BACK];
+  const bool at_back = !stacks.forward && prefer_back(front * weight, back * EVEN_WEIGHT, last_side ^ 1);
   return summarise(depth, at_back, at_back ? back : front);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   int loads, verdict_words; /* where the loads begin among a tile's verdicts, and where they end */
   bool has_loads;
   SideRule rule;
+  uint32_t front_weight[2];
 } TileLayout;
 
 static inline TileLayout tile_layout(const Shop *shop, int bits) {
@@ -25,7 +26,9 @@ static inline TileLayout tile_layout(const Shop *shop, int bits) {
   const int set = 3 * m + 1, rows = set + (n + bits - 1) / bits;
   const bool has_loads = sides == 2 && shop->pair_count > 0;
   const int words = sides * n + (has_loads ? 2 * TILE_NODES : 0);
-  const TileLayout layout = {n, m, sides, 2 * m, 3 * m, set, rows, sides * n, words, has_loads, shop->sides};
+  const TileLayout layout = {n,     m,         sides,       2 * m,
+                             3 * m, set,       rows,        sides * n,
+                             words, has_loads, shop->sides, {shop->front_weight[FRONT], shop->front_weight[BACK]}};
   return layout;
 }
 

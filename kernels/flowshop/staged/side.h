@@ -11,7 +11,8 @@ OPERATOR bool keeps_back(const TileLayout *layout, Lanes front_children, Lanes b
                          Move last) {
   const Lanes last_was_front = last % 2 == FRONT, cap = MAX_LOAD;
   if (layout->sides == 1) return false;
-  if (!layout->has_loads) return prefer_back(front_children, back_children, last_was_front);
+  if (!layout->has_loads)
+    return prefer_back(front_children * layout->front_weight[last % 2], back_children * EVEN_WEIGHT, last_was_front);
   return prefer_back(side_weight(at_most(loads[0], cap), layout->rule, FRONT),
                      side_weight(at_most(loads[TILE_NODES], cap), layout->rule, BACK), last_was_front);
 }

@@ -43,23 +43,4 @@ DEVICE void write_family(const Stacks &stacks, Entry entry, Move *family) {
       *out++ = (Move)(2 * (32 * word + __ffs(bits) - 1) + side_of(summary));
 }
 
-/* A block is one warp, which gives the bottom of its stack. `reported` may end above the capacity. */
-__global__ void cut_families(const __grid_constant__ Stacks stacks, Share share, Move *families, uint32_t capacity) {
-  const uint32_t height = stacks.heights[blockIdx.x], lane = warp_lane();
-  const uint32_t wanted = share == SHARE_ALL ? height : min(height / 2, share == SHARE_HALF ? 4U : 1U);
-  if (!wanted) return;
-  const uint32_t first = __shfl_sync(WHOLE_WARP, lane == 0 ? atomicAdd(&stacks.control->reported, wanted) : 0, 0);
-  if (first >= capacity) return;
-  const uint32_t given = min(wanted, capacity - first), kept = height - given;
-  uint4 *stack = stacks.stack(blockIdx.x);
-  for (uint32_t i = lane; i < given; i += WARP)
-    write_family(stacks, stacks.entry(stack, i), families + (size_t)(first + i) * (FAMILY_PATH + stacks.jobs));
-  __syncwarp();
-  for (uint32_t i = lane; i - lane < kept; i += WARP)
-    copy_entry(stacks, stacks.entry(stack, given + i), stacks.entry(stack, i), i < kept);
-  if (lane) return;
-  stacks.heights[blockIdx.x] = kept;
-  if (!kept) atomicSub(&stacks.control->busy, 1);
-}
-
 #endif

@@ -5,7 +5,7 @@
 #ifndef STARSOLVE_CUDA_SEEN_CUH
 #define STARSOLVE_CUDA_SEEN_CUH
 
-#include "kernels/flowshop/cuda/memory.cuh"
+#include "kernels/cuda/memory.cuh"
 #include "kernels/flowshop/cuda/stacks.cuh"
 /* The operators need the lanes. */
 #include "kernels/flowshop/bounds/dominance.h"

@@ -5,7 +5,7 @@
 #include <memory>
 #include <new>
 
-#include "kernels/flowshop/cuda/memory.cuh"
+#include "kernels/cuda/memory.cuh"
 #include "kernels/flowshop/insertion/expand.cuh"
 
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/flowshop/cuda/memory.cuh"
+#include "kernels/cuda/memory.cuh"
 #include "kernels/flowshop/staged/cuda_kernels.cuh"
 
 namespace staged {
@@ -30,11 +30,6 @@ class TypedWorkspace : public Workspace {
   uint32_t one_machine_blocks = 0, two_machine_blocks = 0;
 
   static uint32_t blocks_for(size_t items, uint32_t warps) { return (uint32_t)((items + warps - 1) / warps); }
-
-  static Fault launched() {
-    CUDA_TRY(cudaGetLastError());
-    return nullptr;
-  }
 
   Fault open_instance(const Shop *shop) {
     const TileLayout layout = tables.layout = tile_layout(shop, BITS);
@@ -84,7 +79,7 @@ class TypedWorkspace : public Workspace {
   Fault branch(const Batch &batch) override {
     const uint32_t blocks = blocks_for(tiles_for(batch.nodes), BRANCH_WARPS);
     staged::branch<<<blocks, BRANCH_WARPS * WARP, branch_bytes, memory.stream>>>(tables, batch);
-    return launched();
+    return launch_fault();
   }
 
   Fault bound(const Batch &batch) override {
@@ -93,18 +88,18 @@ class TypedWorkspace : public Workspace {
     if (tables.pairs_at) CUDA_TRY(cudaMemsetAsync(tables.count, 0, sizeof *tables.count, memory.stream));
     bound_one_machine<<<std::min(useful, one_machine_blocks), BOUND_WARPS * WARP, tables.times_bytes, memory.stream>>>(
         tables, batch);
-    if (const Fault fault = launched(); fault || !tables.pairs_at) return fault;
+    if (const Fault fault = launch_fault(); fault || !tables.pairs_at) return fault;
     const uint32_t blocks = std::min(useful, two_machine_blocks);
     CUDA_TRY(cudaMemsetAsync(tables.dealer, 0, dealer_words(blocks) * sizeof(DealerWord), memory.stream));
     bound_two_machine<Time, Dealer><<<blocks, BOUND_WARPS * WARP, pairs_bytes, memory.stream>>>(tables, batch);
-    return launched();
+    return launch_fault();
   }
 
   Fault prune(const Batch &batch) override {
     const uint32_t blocks = blocks_for(tiles_for(batch.nodes), PRUNE_WARPS);
     CUDA_TRY(cudaMemsetAsync(tables.count, 0, sizeof *tables.count, memory.stream));
     staged::prune<<<blocks, PRUNE_WARPS * WARP, 0, memory.stream>>>(tables.layout, batch, tables.count);
-    if (const Fault fault = launched()) return fault;
+    if (const Fault fault = launch_fault()) return fault;
     CUDA_TRY(cudaMemcpyAsync(batch.survivor_count, tables.count, sizeof *tables.count, cudaMemcpyDeviceToHost,
                              memory.stream));
     return nullptr;

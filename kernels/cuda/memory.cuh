@@ -1,4 +1,4 @@
-/* Device allocations that are freed together. */
+/* Device allocations that are freed together, and the fault of a launch. */
 #ifndef STARSOLVE_CUDA_MEMORY_CUH
 #define STARSOLVE_CUDA_MEMORY_CUH
 
@@ -38,5 +38,11 @@ struct DeviceMemory {
     for (void *block : blocks) (void)cudaFree(block);
   }
 };
+
+/* StarPU polls events on this thread, and an event that is not ready is no fault. */
+static inline Fault launch_fault() {
+  const cudaError_t status = cudaGetLastError();
+  return status == cudaSuccess || status == cudaErrorNotReady ? nullptr : cudaGetErrorString(status);
+}
 
 #endif

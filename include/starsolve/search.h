@@ -39,6 +39,12 @@ typedef struct {
   double checkpoint_interval; /* seconds */
   const char *trace;          /* folder for paje.trace, which starsolve_shutdown completes; or NULL */
 
+  /* Either of these takes the place of the search, and needs `checkpoint`. A part is a checkpoint that runs anywhere,
+   * but always ends as STARSOLVE_STOPPED: only the merge of all of them proves anything. */
+  int split;                /* write this many parts of similar work, named as the checkpoint with .1, .2 and so on */
+  const char *const *merge; /* join these parts into the checkpoint */
+  int merge_count;
+
   /* The solve stops soon after this is nonzero. A signal handler or another thread may set it. */
   const volatile sig_atomic_t *cancel;
   /* Called on the solving thread about ten times a second, and once at the end. */
@@ -72,6 +78,8 @@ typedef struct {
   char scheduler[64];
   char method[256]; /* the bounds and branching that were used, in words */
   char kernel[64];  /* the CPU's instruction set and lane width, such as "avx512, 16-bit" */
+  char part[160];   /* such as "2 of 8", if the checkpoint is a part; else empty */
+  bool part_done;   /* nothing is left to search in it */
   int ranks;
   int worker_count;
   starsolve_worker *workers;

@@ -34,6 +34,10 @@
   X(SEARCH, seed, "seed", WHOLE, "N", NULL, "Seed the heuristics") \
   X(SEARCH, checkpoint, "checkpoint", PATH, "FILE", NULL, "Save the search in FILE, and continue from it if it exists") \
   X(SEARCH, checkpoint_interval, "checkpoint-interval", SECONDS, "SECONDS", "60", "Time between saves") \
+  X(SEARCH, split, "split", WHOLE, "K", NULL, \
+    "Instead of searching, split the checkpoint FILE into parts FILE.1 to FILE.K, which can run anywhere") \
+  X(SEARCH, merge, "merge", PATH, "PATTERN", NULL, \
+    "Instead of searching, join the parts that match, such as 'FILE.*', into the checkpoint") \
   X(SEARCH, trace, "trace", PATH, "DIR", NULL, "Leave DIR/paje.trace for ViTE") \
   X(SEARCH, quiet, "quiet", FLAG, NULL, NULL, "Show no progress") \
   X(METHOD, bound, "bound", CHOICE, "auto|one-machine|two-machine", "auto", "The lower bound that prunes the tree") \

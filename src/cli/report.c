@@ -72,6 +72,7 @@ void report_search(const Outcome *o) {
   if (o->stop_cause && result->solution)
     append(gap, sizeof gap, " (gap %.2f%%)", 100 * relative_gap(result->cost, result->lower_bound));
   report_line("Lower bound", "%s%s", starsolve_format_time(o->units, result->lower_bound).text, gap);
+  if (*result->part) report_line("Part", "%s", result->part);
   if (result->solutions) report_line("Solutions", "%s", result->solutions);
   report_line("Nodes", "%" PRIu64, result->nodes);
   report_line("Time", "%.2f s (search %.2f s)", o->seconds, result->search_seconds);
@@ -110,6 +111,7 @@ void record_search(Record *r, const Outcome *o) {
                                            "busy_seconds", json_seconds(worker->busy_seconds)));
   }
   record_set(r, "workers", workers);
+  if (*result->part) record_set(r, "part", json_string(result->part));
   if (result->traffic) record_set(r, "traffic", json_traffic(result));
   r->count = result->solutions ? result->solutions : "null";
 }

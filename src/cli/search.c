@@ -1,6 +1,8 @@
 #include "cli/search.h"
 
 #include <errno.h>
+#include <glob.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -32,6 +34,8 @@ starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, 
   if (s->list && s->json && strcmp(s->list, "-") == 0)
     return BAD_INPUT(error, "--json leaves no room on standard output for --list -");
   if (s->checkpoint_interval == 0) return BAD_INPUT(error, "--checkpoint-interval must be over 0");
+  if (s->split == 0) return BAD_INPUT(error, "--split must be 2 or more");
+  TRY(expand_path(paths, s->merge, plan->name, &plan->merge, error));
   plan->below = STARSOLVE_NONE;
   starsolve_error cause;
   if (s->below && starsolve_parse_time(plan->units, s->below, &plan->below, &cause))
@@ -66,6 +70,7 @@ static starsolve_options choose_options(const Settings *s, const SearchPlan *pla
   options.start = plan->start;
   options.checkpoint = plan->checkpoint;
   options.checkpoint_interval = s->checkpoint_interval;
+  if (s->split > 0) options.split = s->split < INT_MAX ? (int)s->split : INT_MAX;
   options.trace = s->trace;
   options.cancel = &stop_signal;
   options.on_progress = show_progress;
@@ -77,8 +82,24 @@ static starsolve_options choose_options(const Settings *s, const SearchPlan *pla
 static const char *find_stop_cause(const Settings *s, const starsolve_result *result) {
   if (result->status != STARSOLVE_STOPPED) return NULL;
   if (stop_signal) return "signal";
+  if (result->part_done) return "part-done";
+  if (s->split > 0 || s->merge) return s->merge ? "merge" : "split";
   bool close = s->gap > 0 && result->solution && relative_gap(result->cost, result->lower_bound) <= s->gap;
   return close || s->time_limit < 0 ? "gap" : "time-limit";
+}
+
+static starsolve_code solve(const Settings *s, const SearchPlan *plan, starsolve_options options,
+                            starsolve_result *result, starsolve_error *error) {
+  if (!plan->merge) return plan->solve(plan->problem, s, &options, result, error);
+  glob_t parts;
+  const int failure = glob(plan->merge, GLOB_BRACE, NULL, &parts);
+  if (failure == GLOB_NOSPACE) return OUT_OF_MEMORY(error);
+  if (failure) return BAD_INPUT(error, "--merge %s matches no file", plan->merge);
+  options.merge = (const char *const *)parts.gl_pathv;
+  options.merge_count = (int)parts.gl_pathc;
+  const starsolve_code code = plan->solve(plan->problem, s, &options, result, error);
+  globfree(&parts);
+  return code;
 }
 
 starsolve_code run_search(const Settings *s, const SearchPlan *plan, double since, Outcome *o, starsolve_error *error) {
@@ -87,9 +108,8 @@ starsolve_code run_search(const Settings *s, const SearchPlan *plan, double sinc
   if (plan->list) TRY(open_output(plan->list, &w.list, error));
   /* The list would break into the live line. */
   if (w.list == stdout) w.progress.terminal = false;
-  starsolve_options options = choose_options(s, plan, &w);
   *o = (Outcome){.units = plan->units};
-  starsolve_code code = plan->solve(plan->problem, s, &options, &o->result, error);
+  starsolve_code code = solve(s, plan, choose_options(s, plan, &w), &o->result, error);
   progress_end(&w.progress);
   starsolve_error later;
   starsolve_code closed = w.list ? close_output(plan->list, w.list, STARSOLVE_OK, code ? &later : error) : STARSOLVE_OK;

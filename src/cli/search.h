@@ -17,7 +17,7 @@ typedef struct {
                           starsolve_result *result, starsolve_error *error);
 
   int64_t below;
-  const char *checkpoint, *list;
+  const char *checkpoint, *list, *merge;
 } SearchPlan;
 
 /* Finds the mistakes in the options, so that none waits behind a long search. */

@@ -14,6 +14,7 @@
 #include "config.h"
 #include "runtime/environment.h"
 #include "runtime/runtime.h"
+#include "runtime/trace.h"
 #include "search/search.h"
 #include "starsolve/cluster.h"
 
@@ -141,6 +142,7 @@ static void start_starpu_mpi(const char *trace) {
   Overrides overrides = {0};
   environment_default(&overrides, "STARPU_MPI_NOBIND", "1");
   environment_default(&overrides, "STARPU_SILENT", "1");
+  if (trace) trace_direct(trace, &overrides);
   session.trace = trace ? strdup(trace) : NULL;
   if (overrides.failed || (trace && !session.trace) || starpu_mpi_init_comm(NULL, NULL, 0, world->parcels) != 0)
     world_abort(world, "StarPU-MPI does not start");
@@ -188,7 +190,7 @@ static void send_order(const Problem *problem, const Recipe *recipe, const stars
 
 starsolve_code cluster_solve(Problem *problem, const Recipe *recipe, const starsolve_options *options,
                              starsolve_result *result, starsolve_error *error) {
-  if (!session.world.size) return search_solve(problem, options, result, error);
+  if (!session.world.size || search_only_rearranges(options)) return search_solve(problem, options, result, error);
   if (session.world.rank && !session.order) return FAILURE(error, "only rank 0 of a cluster may begin a solve");
   if (__atomic_exchange_n(&session.solving, true, __ATOMIC_ACQUIRE))
     return FAILURE(error, "a cluster takes one solve at a time");

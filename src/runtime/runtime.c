@@ -172,7 +172,8 @@ starsolve_code runtime_restart_as(int rank, const Hardware *share, starsolve_err
 
 starsolve_code starsolve_shutdown(starsolve_error *error) {
   lock();
-  starsolve_code code = runtime.share ? FAILURE(error, "leave the cluster before shutting down") : stop(error);
+  starsolve_code code = runtime.share ? FAILURE(error, "leave the cluster before shutting down") : STARSOLVE_OK;
+  if (!code) code = stop(error);
   unlock();
   return code;
 }

@@ -22,6 +22,12 @@ bool trace_events_path(char *path, size_t size, const char *folder, int rank) {
   return folder_join(path, size, folder, name);
 }
 
+void trace_direct(const char *folder, Overrides *overrides) {
+  environment_override(overrides, "STARPU_FXT_TRACE", "1");
+  environment_override(overrides, "STARPU_FXT_PREFIX", folder);
+  environment_override(overrides, "STARPU_FXT_SUFFIX", EVENTS_STEM);
+}
+
 #ifdef STARSOLVE_TRACING
 
 enum { EVENTS_PATH_SIZE = 1024 }; /* the size of StarPU's buffer for it */
@@ -41,9 +47,7 @@ starsolve_code trace_prepare(const char *folder, int rank, Overrides *overrides,
       !folder_join(trace, sizeof trace, folder, TRACE_FILE) || !folder_make(folder) || !can_write(events) ||
       (rank == 0 && !can_write(trace)))
     return BAD_INPUT(error, "cannot write a trace in %s: %s", folder, strerror(errno));
-  environment_override(overrides, "STARPU_FXT_TRACE", "1");
-  environment_override(overrides, "STARPU_FXT_PREFIX", folder);
-  environment_override(overrides, "STARPU_FXT_SUFFIX", EVENTS_STEM);
+  trace_direct(folder, overrides);
   return STARSOLVE_OK;
 }
 

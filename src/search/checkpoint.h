@@ -18,6 +18,9 @@ starsolve_code checkpoint_write(const Proof *proof, MoreFamilies *more, const ch
 starsolve_code checkpoint_probe(const char *path, starsolve_error *error);
 
 /* Fills a freshly opened proof, unless the file does not exist. */
+starsolve_code checkpoint_load(Proof *proof, const char *path, bool *found, starsolve_error *error);
+
+/* The same, and makes it ready to go on. */
 starsolve_code checkpoint_read(Proof *proof, const char *path, bool *found, starsolve_error *error);
 
 #endif

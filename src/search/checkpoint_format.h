@@ -16,7 +16,7 @@ typedef struct {
   uint64_t fingerprint;
   char settings[128];
   int64_t below;
-  uint8_t all, goal, done, unused[5];
+  uint8_t all, goal, done, splits, unused[4];
   int64_t best, lower_bound;
   struct {
     int64_t limit;
@@ -26,6 +26,8 @@ typedef struct {
 } CheckpointHeader;
 
 _Static_assert(sizeof(CheckpointHeader) == 280, "the header has no padding");
+
+/* The lineage's Parts follow the header, then the solution, then the families. */
 
 /* A family's head. Its moves follow, less the first `shared`, which the family before it also has. */
 typedef struct {

@@ -61,6 +61,16 @@ static starsolve_code check_settings(const Reader *reader, const CheckpointHeade
                    reader->path, header->settings, below, header->all ? "--all" : "no --all");
 }
 
+static starsolve_code get_lineage(Reader *reader, const CheckpointHeader *header, Lineage *lineage) {
+  _Static_assert(sizeof(Part) == 16, "a part has no padding");
+  bool sound = header->splits <= MAX_SPLITS && get(reader, lineage->parts, header->splits * sizeof(Part)) &&
+               !(header->splits && (header->goal == GOAL_LIST || (header->done && header->families)));
+  for (const Part *part = lineage->parts; sound && part < lineage->parts + header->splits; part++)
+    sound = part->number >= 1 && part->number <= part->count && part->count <= MAX_PARTS;
+  lineage->splits = sound ? header->splits : 0;
+  return sound ? STARSOLVE_OK : damaged(reader, "it is an impossible part of a split");
+}
+
 static starsolve_code get_state(Reader *reader, const CheckpointHeader *header, Proof *proof) {
   const Problem *problem = proof->problem;
   _Static_assert(sizeof(int) == sizeof(int32_t), "solutions are stored as 32-bit numbers");
@@ -106,14 +116,21 @@ static starsolve_code parse(Reader *reader, Proof *proof) {
   CheckpointHeader header;
   starsolve_code code = get_header(reader, &header);
   if (!code) code = check_settings(reader, &header, proof);
+  if (!code) code = get_lineage(reader, &header, &proof->lineage);
   if (!code) code = get_state(reader, &header, proof);
   if (code) return code;
-  Problem *problem = proof->problem;
-  Move *family = calloc(problem_stride(problem), sizeof *family);
+  Move *family = calloc(problem_stride(proof->problem), sizeof *family);
   if (!family) return OUT_OF_MEMORY(reader->error);
   code = get_families(reader, header.families, proof, family);
   free(family);
-  if (code) return code;
+  return code;
+}
+
+starsolve_code checkpoint_read(Proof *proof, const char *path, bool *found, starsolve_error *error) {
+  const starsolve_code code = checkpoint_load(proof, path, found, error);
+  if (code || !*found) return code;
+  if (proof->lineage.splits && proof->options->on_solution)
+    return BAD_INPUT(error, "%s: a part cannot list solutions; merge the parts first", path);
   /* A list must be whole, and its tree may differ from a count's, so it begins again. */
   if (proof->goal == GOAL_LIST || (proof->goal == GOAL_COUNT && proof_counting_goal(proof) == GOAL_LIST)) {
     proof->goal = proof_counting_goal(proof);
@@ -121,10 +138,10 @@ static starsolve_code parse(Reader *reader, Proof *proof) {
     proof_begin_round(proof);
     return proof->code;
   }
-  return problem->prepare(problem, proof->round.limit, proof->goal, reader->error);
+  return proof->problem->prepare(proof->problem, proof->round.limit, proof->goal, error);
 }
 
-starsolve_code checkpoint_read(Proof *proof, const char *path, bool *found, starsolve_error *error) {
+starsolve_code checkpoint_load(Proof *proof, const char *path, bool *found, starsolve_error *error) {
   const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   *found = descriptor >= 0;
   if (!*found) return errno == ENOENT ? STARSOLVE_OK : BAD_INPUT(error, "%s: %s", path, strerror(errno));

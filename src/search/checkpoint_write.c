@@ -40,6 +40,7 @@ static void put_header(Writer *writer, const Proof *proof, uint64_t families) {
                              .all = proof->options->all,
                              .goal = (uint8_t)proof->goal,
                              .done = proof->done,
+                             .splits = (uint8_t)proof->lineage.splits,
                              .best = proof->best,
                              .lower_bound = proof->lower_bound,
                              .rounds = {{proof->round.limit, proof->round.nodes},
@@ -52,6 +53,7 @@ static void put_header(Writer *writer, const Proof *proof, uint64_t families) {
   (void)snprintf(header.problem, sizeof header.problem, "%s", problem->name);
   (void)snprintf(header.settings, sizeof header.settings, "%s", problem->settings);
   put(writer, &header, sizeof header);
+  put(writer, proof->lineage.parts, header.splits * sizeof(Part));
   for (int i = 0; i < problem->depth; i++) put(writer, &(int32_t){proof->solution[i]}, sizeof(int32_t));
 }
 

@@ -109,6 +109,7 @@ void crew_resume(Crew *crew) {
 double crew_seconds_left(Crew *crew) {
   const Proof *proof = crew->proof;
   Forecast *forecast = &crew->forecast;
+  if (proof->lineage.splits) return -1; /* a sample is of the whole tree */
   const double done = (double)(proof->round.nodes + proof->elsewhere.nodes), rate = crew_nodes_per_second(crew);
   if (forecast->limit != proof_limit(proof)) {
     forecast->limit = proof_limit(proof);

@@ -198,7 +198,7 @@ static void close_agents(Crew *crew) {
 static void advance(Crew *crew) {
   Proof *proof = crew->proof;
   Survey survey = take_survey(crew);
-  if (proof->shared && !survey.holding) { /* another rank may have begun a round */
+  if (proof->shared && !survey.holding && !survey.dropping) { /* another rank may have begun a round */
     choose_searchers(crew);
     survey = take_survey(crew);
   }

@@ -107,6 +107,10 @@ void proof_begin_round(Proof *proof) {
 
 void proof_end_round(Proof *proof) {
   reserve_clear(&proof->reserve);
+  if (proof->lineage.splits) {
+    proof->done = true;
+    return;
+  }
   if (proof->goal != GOAL_IMPROVE) {
     if (!proof->solutions) proof_fail(proof, "internal error: the count missed the optimal solution");
     proof->done = true;

@@ -13,6 +13,20 @@ typedef struct {
   uint64_t nodes;
 } Round;
 
+/* One of the parts that a round was split into. */
+typedef struct {
+  uint64_t split;         /* random */
+  uint32_t number, count; /* from 1 */
+} Part;
+
+enum { MAX_SPLITS = 8, MAX_PARTS = 100000 };
+
+/* A whole proof has been through no split. The invariant holds only of all the parts together. */
+typedef struct {
+  int splits;
+  Part parts[MAX_SPLITS]; /* the outermost first */
+} Lineage;
+
 /* Estimates of what the other ranks of a cluster do. Only progress and pacing use them. */
 typedef struct {
   uint64_t nodes; /* of this round, that the proof has not counted yet */
@@ -32,7 +46,8 @@ typedef struct {
   Goal goal;
   Reserve reserve;
   uint64_t nodes, solutions;
-  bool done;
+  bool done; /* in a part, only that it has no family left */
+  Lineage lineage;
 
   bool shared; /* other ranks may hold families, so running out of them here does not end the round */
   Elsewhere elsewhere;

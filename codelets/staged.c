@@ -59,9 +59,9 @@ static void run(void **buffers, Link *link, DeviceKind kind, void *stream) {
   link->began = clock_seconds();
   if (failed_before(link)) return;
   if (link->step == STEP_FILL)
-    chain->plant->fill(chain, bytes[BUFFER_FAMILIES], bytes[BUFFER_ORIGINS]);
+    link->fault = chain->plant->fill(chain, bytes[BUFFER_FAMILIES], bytes[BUFFER_ORIGINS]);
   else if (link->step == STEP_SHELVE)
-    chain->plant->shelve(chain, bytes[BUFFER_SURVIVORS], *chain->survivor_count);
+    link->fault = chain->plant->shelve(chain, bytes[BUFFER_SURVIVORS], *chain->survivor_count);
   else
     link->fault = run_stage(link, bytes, kind, stream);
 }
@@ -98,7 +98,7 @@ static void finish(void *argument) {
 
 /* A task takes a fixed time and a time for each node. The second is measured in this very run: it varies a
  * thousandfold with the instance and the bound, so StarPU's stored histories would mislead. */
-static const double FIXED_SECONDS[DEVICE_KINDS] = {1e-6, 1e-5};
+static const double FIXED_SECONDS[DEVICE_KINDS] = {1e-6, 3e-5};
 
 static double expected_microseconds(struct starpu_task *task, struct starpu_perfmodel_arch *arch,
                                     unsigned implementation) {
@@ -110,14 +110,22 @@ static double expected_microseconds(struct starpu_task *task, struct starpu_perf
   return 1e6 * (FIXED_SECONDS[kind] + link->chain->nodes * (measured > 0 ? measured : first_guess[kind]));
 }
 
+static void revise(Cost *cost, double memory, double seconds, double nodes) {
+  cost->seconds = memory * cost->seconds + seconds;
+  cost->nodes = memory * cost->nodes + nodes;
+  cost->seconds_per_node = cost->nodes > 0 ? cost->seconds / cost->nodes : 0;
+}
+
+/* A GPU's first batches are small, and wait while its thread allocates memory. A policy that believed those times
+ * would never measure it again, so they fade with each node that goes to a core. A wrong guess that way costs little;
+ * a GPU's batch on a core would cost much. */
 void link_calibrate(const Link *link) {
-  const double memory = 0.9;
-  if (!link->typical || !link->chain->nodes) return;
+  const double remembered_nodes = 2e5, nodes = link->chain->nodes, memory = exp(-nodes / remembered_nodes);
+  if (!link->typical) return;
   const DeviceKind kind = kind_of(starpu_worker_get_type(link->worker));
-  Cost *cost = &link->chain->plant->costs[link->step][kind];
-  cost->seconds = memory * cost->seconds + fmax(link->seconds - FIXED_SECONDS[kind], 0);
-  cost->nodes = memory * cost->nodes + link->chain->nodes;
-  cost->seconds_per_node = cost->seconds / cost->nodes;
+  Cost *costs = link->chain->plant->costs[link->step];
+  revise(&costs[kind], memory, fmax(link->seconds - FIXED_SECONDS[kind], 0), nodes);
+  if (kind == DEVICE_CPU) revise(&costs[DEVICE_CUDA], 1, (memory - 1) * costs[DEVICE_CUDA].seconds, 0);
 }
 
 static struct starpu_perfmodel model = {.type = STARPU_PER_ARCH, .arch_cost_function = expected_microseconds};

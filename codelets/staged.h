@@ -35,9 +35,9 @@ typedef struct {
   const unsigned *version; /* of the model, which changes only while no chain is live */
   size_t family_bytes;
   uint32_t most_nodes; /* of any chain */
-  /* Fills in the chain's `limit`, `family_count` and `nodes`. */
-  void (*fill)(Chain *chain, Move *families, Origin *origins);
-  void (*shelve)(Chain *chain, const Move *survivors, uint32_t count);
+  /* Sets the chain's `family_count` and `nodes`. */
+  Fault (*fill)(Chain *chain, Move *families, Origin *origins);
+  Fault (*shelve)(Chain *chain, const Move *survivors, uint32_t count);
   Cost costs[STEPS][DEVICE_KINDS];
   Desk desks[STARPU_NMAXWORKERS];
 } Plant;

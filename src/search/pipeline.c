@@ -6,96 +6,16 @@
 #include "base/clock.h"
 #include "search/agent.h"
 #include "search/pacing.h"
-#include "search/pipeline_tracks.h"
-
-typedef struct {
-  Chain chain; /* first, so that the codelets' argument leads back here */
-  Pipeline *pipeline;
-  Track *track;
-  bool live;
-  uint32_t size, taken; /* children, solutions included: the most to take, and how many it took */
-  uint64_t solutions;
-} Slot;
+#include "search/pipeline_slot.h"
 
 struct Pipeline {
   Crew *crew;
   Plant plant;
   Track tracks[DEVICE_KINDS];
-  size_t claimed; /* the sizes of the batches that have yet to be filled */
+  size_t claimed; /* by the slots that have just woken */
   int live, slot_count;
   Slot slots[]; /* the large batches first */
 };
-
-/* Leaves `family` its last `room` children, and gives the others back. */
-static bool split(Reserve *reserve, Move *family, uint32_t room) {
-  Move *children = family + FAMILY_PATH + family[FAMILY_DEPTH];
-  family[FAMILY_CHILDREN] -= (Move)room;
-  const bool stored = reserve_add(reserve, family, 1);
-  memmove(children, children + family[FAMILY_CHILDREN], room * sizeof(Move));
-  family[FAMILY_CHILDREN] = (Move)room;
-  return stored;
-}
-
-/* Takes only as many at a time as must fit, so that none but the last family is ever split. */
-static void take_families(Slot *slot, Proof *proof, Move *family) {
-  const uint32_t stride = problem_stride(proof->problem), widest = stride - FAMILY_PATH;
-  uint32_t room = slot->size, count = 0;
-  while (room && proof->reserve.count) {
-    const uint32_t taken = reserve_take(&proof->reserve, family, room > widest ? room / widest : 1);
-    for (const Move *end = family + (size_t)taken * stride; family < end; family += stride) {
-      if (family[FAMILY_CHILDREN] > room && !split(&proof->reserve, family, room)) proof_fail(proof, "out of memory");
-      room -= family[FAMILY_CHILDREN] ? family[FAMILY_CHILDREN] : 1U;
-    }
-    count += taken;
-  }
-  slot->chain.family_count = count;
-  slot->taken = slot->size - room;
-}
-
-/* The limit may have dropped since these children were kept. The family is spent afterwards. */
-static void judge_solutions(Slot *slot, Goal goal, Move *family) {
-  Crew *crew = slot->pipeline->crew;
-  const Plant *plant = slot->chain.plant;
-  Move *path = family + FAMILY_PATH, *children = path + family[FAMILY_DEPTH];
-  for (int child = 0; child < family[FAMILY_CHILDREN]; child++) {
-    children[0] = children[child];
-    const int64_t cost = plant->staging->cost(plant->model, path);
-    if (cost >= slot->chain.limit) continue;
-    slot->solutions++;
-    if (goal == GOAL_COUNT) continue;
-    crew_lock(crew);
-    proof_offer_path(crew->proof, path, cost);
-    slot->chain.limit = proof_limit(crew->proof);
-    crew_unlock(crew);
-  }
-}
-
-static void fill(Chain *chain, Move *families, Origin *origins) {
-  Slot *slot = (Slot *)chain;
-  Crew *crew = slot->pipeline->crew;
-  Proof *proof = crew->proof;
-  crew_lock(crew);
-  take_families(slot, proof, families);
-  chain->limit = proof_limit(proof);
-  const Goal goal = proof->goal;
-  crew_unlock(crew);
-  uint32_t nodes = 0;
-  for (uint32_t index = 0; index < chain->family_count; index++) {
-    Move *family = families + (size_t)index * problem_stride(proof->problem);
-    if (family[FAMILY_DEPTH] + 1 == proof->problem->depth)
-      judge_solutions(slot, goal, family);
-    else
-      for (uint32_t child = 0; child < family[FAMILY_CHILDREN]; child++) origins[nodes++] = (Origin){index, child};
-  }
-  chain->nodes = nodes;
-}
-
-static void shelve(Chain *chain, const Move *survivors, uint32_t count) {
-  Crew *crew = ((Slot *)chain)->pipeline->crew;
-  crew_lock(crew);
-  if (!reserve_add(&crew->proof->reserve, survivors, count)) proof_fail(crew->proof, "out of memory");
-  crew_unlock(crew);
-}
 
 /* A batch's nodes go to the worker that bounded it. */
 static void account(Crew *crew, const Link *link) {
@@ -125,42 +45,65 @@ static bool submit(Slot *slot, Step step, void (*callback)(void *slot)) {
   if (!status) return true;
   task->destroy = 0;
   starpu_task_destroy(task);
-  proof_fail(slot->pipeline->crew->proof, "StarPU refused a task: %s", strerror(-status));
+  proof_fail(slot->crew->proof, "StarPU refused a task: %s", strerror(-status));
   return false;
+}
+
+static void batch_filled(void *argument);
+
+static bool start_batch(Slot *slot) {
+  const Pipeline *pipeline = slot->crew->pipeline;
+  const Proof *proof = slot->crew->proof;
+  slot->chain.nodes = slot->size = slot->track->tuner.size; /* for the performance model, until it is filled */
+  slot->chain.limit = proof_limit(proof);
+  slot->goal = proof->goal;
+  const bool awaited = pipeline->live < pipeline->slot_count && slot->stock.count > slot_share(slot);
+  slot->sharing = !proof->reserve.count && slot->stock.count && (slot->has_surplus || awaited);
+  return submit(slot, STEP_FILL, batch_filled);
 }
 
 static void set_live(Slot *slot, bool live) {
   slot->live = live;
-  slot->pipeline->live += live ? 1 : -1;
-  slot->pipeline->crew->running += live ? 1 : -1;
+  slot->crew->pipeline->live += live ? 1 : -1;
+  slot->crew->running += live ? 1 : -1;
 }
 
-static void chain_ended(void *argument) {
+static void end_batch(Slot *slot) {
+  const Proof *proof = slot->crew->proof;
+  const bool wanted = slot->crew->phase == CREW_WORKING && !proof->code && !proof->done && !proof_round_is_moot(proof);
+  if (wanted && slot->stock.count && start_batch(slot)) return;
+  slot_hand_back(slot);
+  set_live(slot, false);
+}
+
+static void batch_shelved(void *argument) {
   Slot *slot = argument;
   const Chain *chain = &slot->chain;
-  Crew *crew = slot->pipeline->crew;
+  Crew *crew = slot->crew;
   crew_lock(crew);
   for (int step = STEP_BRANCH; step < STEPS; step++) account(crew, &chain->links[step]);
   crew->proof->nodes += chain->nodes;
   crew->proof->round.nodes += chain->nodes;
   tuner_record(&slot->track->tuner, slot->taken, clock_seconds() - chain->links[STEP_FILL].began);
-  set_live(slot, false);
+  end_batch(slot);
   crew_dispatch(crew);
   crew_unlock(crew);
 }
 
-/* The other four tasks are submitted together, now that there is known to be something for them. */
+/* The other four tasks are submitted together, now that there is known to be something for them. A refusal fails the
+ * proof, and those before it do not touch the stock. */
 static void batch_filled(void *argument) {
   Slot *slot = argument;
-  Crew *crew = slot->pipeline->crew;
+  Crew *crew = slot->crew;
   crew_lock(crew);
   account(crew, &slot->chain.links[STEP_FILL]);
   crew->proof->solutions += slot->solutions;
-  slot->pipeline->claimed -= slot->size;
+  crew->pipeline->claimed -= slot->claim;
+  slot->claim = 0;
   bool going = slot->chain.nodes > 0;
   for (int step = STEP_BRANCH; going && step < STEPS; step++)
-    going = submit(slot, (Step)step, step == STEP_SHELVE ? chain_ended : NULL);
-  if (!going) set_live(slot, false);
+    going = submit(slot, (Step)step, step == STEP_SHELVE ? batch_shelved : NULL);
+  if (!going) end_batch(slot);
   crew_dispatch(crew);
   crew_unlock(crew);
 }
@@ -170,10 +113,8 @@ void pipeline_feed(Pipeline *pipeline) {
   for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
     if (reserve->count <= pipeline->claimed) return;
     if (slot->live) continue;
-    slot->chain.nodes = slot->size = slot->track->tuner.size; /* for the performance model, until it is filled */
-    slot->solutions = 0;
-    if (!submit(slot, STEP_FILL, batch_filled)) return;
-    pipeline->claimed += slot->size;
+    if (!start_batch(slot)) return;
+    pipeline->claimed += slot->claim = slot->size;
     set_live(slot, true);
   }
 }
@@ -184,9 +125,11 @@ static bool open_slots(Pipeline *pipeline, Track *track) {
   if (track->tuner.most > pipeline->plant.most_nodes) pipeline->plant.most_nodes = track->tuner.most;
   for (int i = 0; i < track->chains; i++) {
     Slot *slot = &pipeline->slots[pipeline->slot_count++];
-    slot->pipeline = pipeline;
+    slot->crew = pipeline->crew;
     slot->track = track;
-    if (!chain_open(&slot->chain, &pipeline->plant, track->tuner.most)) return false;
+    if (!reserve_open(&slot->stock, pipeline->crew->proof->problem->depth) ||
+        !chain_open(&slot->chain, &pipeline->plant, track->tuner.most))
+      return false;
   }
   return true;
 }
@@ -208,8 +151,8 @@ Pipeline *pipeline_open(Crew *crew) {
                               .model = problem->model,
                               .version = &problem->version,
                               .family_bytes = problem_stride(problem) * sizeof(Move),
-                              .fill = fill,
-                              .shelve = shelve};
+                              .fill = slot_fill,
+                              .shelve = slot_shelve};
     memcpy(pipeline->tracks, tracks, sizeof tracks);
   }
   if (!pipeline || !open_slots(pipeline, &pipeline->tracks[DEVICE_CUDA]) ||
@@ -220,7 +163,10 @@ Pipeline *pipeline_open(Crew *crew) {
 
 void pipeline_close(Pipeline *pipeline) {
   if (!pipeline) return;
-  for (int i = 0; i < pipeline->slot_count; i++) chain_close(&pipeline->slots[i].chain);
+  for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
+    chain_close(&slot->chain);
+    reserve_close(&slot->stock);
+  }
   const Fault fault = plant_close(&pipeline->plant);
   if (fault) proof_fail(pipeline->crew->proof, "%s", fault);
   free(pipeline);

@@ -1,5 +1,5 @@
-/* The staged pipeline. In place of the agents' frontiers, a fixed number of chains each take a batch from the reserve,
- * branch, bound and prune it, and put the survivors back. A live chain counts as one of the crew's running tasks. */
+/* The staged pipeline. In place of the agents' frontiers, a fixed number of chains each branch, bound and prune one
+ * batch at a time. A live chain counts as one of the crew's running tasks. */
 #ifndef STARSOLVE_PIPELINE_H
 #define STARSOLVE_PIPELINE_H
 

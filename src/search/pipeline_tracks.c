@@ -7,15 +7,15 @@
 /* One batch is being filled or shelved, one moves each way, and one is on the card. */
 enum { CHAINS_PER_STREAM = 4 };
 
-/* Of each track: for its largest buffers together, and for the families that it adds to the reserve. */
-static const double BUFFER_BYTES = 256 << 20, RESERVE_BYTES = 1 << 30;
+/* Of each track: for its largest buffers together, and for the families that it keeps in stock. */
+static const double BUFFER_BYTES = 256 << 20, STOCK_BYTES = 1 << 30;
 
 /* Batches come from the deepest families, so each chain leaves about one batch of them at each depth. */
 static uint32_t most_nodes(const Problem *problem, int chains, double ceiling) {
   const Staging *staging = problem->staging;
   const double family = (double)(problem_stride(problem) * sizeof(Move));
   const double node = fmax(family, (double)staging->most_state_bytes / TILE_NODES);
-  const double most = fmin(BUFFER_BYTES / node, RESERVE_BYTES / family / problem->depth) / chains;
+  const double most = fmin(BUFFER_BYTES / node, STOCK_BYTES / family / problem->depth) / chains;
   return (uint32_t)exp2(floor(log2(fmax(fmin(most, ceiling), 4))));
 }
 

@@ -138,7 +138,9 @@ static void two_gpus_and_no_core(void) {
 }
 
 static void cores_beside_the_gpu(void) {
-  require_the_fused_tree(STARSOLVE_ARRANGEMENT_BESIDE, 1, "1");
+  /* The core gets work only while all of the GPU's chains have some, which a small tree does not ensure. */
+  for (int tries = 0; tries < 30 && !ran(ON_BOTH, ON_BOTH, ON_BOTH); tries++)
+    require_the_fused_tree(STARSOLVE_ARRANGEMENT_BESIDE, 1, "1");
   REQUIRE(ran(ON_BOTH, ON_BOTH, ON_BOTH));
 }
 

@@ -7,10 +7,11 @@
 #include "flowshop/plan_guess.h"
 
 /* Costs are in nanoseconds of a core. */
-static const double NEGLIGIBLE = 2e6, WORTH_A_GUESS = 1e8, LONGEST_RACE = 1.5e8;
+static const double NEGLIGIBLE = 2e6, WORTH_A_GUESS = 1e8, LONGEST_RACE = 3e8;
 /* One narrow sample in ten is too low by a factor of 30 or more. So a short search is worth as long a race, up to this
- * cost, and the methods that suffer least when the tree is larger than it seems are given odds. */
+ * cost, and the one-machine bound, which suffers most from such errors, must win by odds. */
 static const double INSURANCE = 5e7, ODDS = 4;
+static const double MOST_SETS = 1 << 24; /* for dominance */
 
 typedef enum { TWO_MACHINE, INSERTION, ONE_MACHINE, FROM_FRONT, FROM_BACK, CANDIDATES } Candidate;
 
@@ -37,25 +38,29 @@ static double job_sets(const Shop *shop) {
   return sets;
 }
 
-/* Ranks the pairs by their votes. The few nodes near the root decide the shape of the tree, and use every pair; the
- * rest use those that together got nearly all the votes. */
-static void choose_pairs(const Shop *shop, const Census *census, double nodes, Choice *choice) {
-  const double enough_votes = 0.9, few_nodes = 0.03, *votes = census->votes;
-  double all_votes = 0;
+/* Whether orders repeat so few products that a table can cover the sets of jobs, many times over. Such trees are deep
+ * and their samples far too low, and dominance gains a thousandfold where it costs at most fivefold. */
+static bool is_repetitive(const Shop *shop) { return job_sets(shop) <= fmin(MOST_SETS, ldexp(1, shop->jobs - 6)); }
+
+static void rank_pairs(const Shop *shop, const double *votes, Choice *choice) {
   for (int pair = 0; pair < shop->pair_count; pair++) {
     int at = pair;
     for (; at > 0 && votes[choice->pairs[at - 1]] < votes[pair]; at--) choice->pairs[at] = choice->pairs[at - 1];
     choice->pairs[at] = pair;
-    all_votes += votes[pair];
   }
-  choice->pair_count = shop->pair_count;
+}
+
+/* The few nodes near the root decide the shape of the tree, and use every pair. The rest use those that together got
+ * nearly all the votes. */
+static void thin_pairs(const Shop *shop, const Census *census, double nodes, Choice *choice) {
+  const double enough_votes = 0.97, few_nodes = 0.03;
+  double all_votes = 0, sum = census->votes[choice->pairs[0]];
+  for (int pair = 0; pair < shop->pair_count; pair++) all_votes += census->votes[pair];
   choice->deep_pairs = 1;
-  double sum = votes[choice->pairs[0]];
   while (choice->deep_pairs < shop->pair_count && sum < enough_votes * all_votes)
-    sum += votes[choice->pairs[choice->deep_pairs++]];
-  choice->shallow = 0;
+    sum += census->votes[choice->pairs[choice->deep_pairs++]];
   sum = census->nodes[0];
-  while (sum <= few_nodes * nodes) sum += census->nodes[++choice->shallow];
+  while (sum <= few_nodes * nodes * census->width) sum += census->nodes[++choice->shallow];
 }
 
 static double tree_size(const Shop *shop, const Trial *trial) {
@@ -64,30 +69,47 @@ static double tree_size(const Shop *shop, const Trial *trial) {
   return nodes / trial->census.width;
 }
 
-/* A sample cannot see dominance. A tree of N nodes over S sets of jobs was measured to keep about sqrt(N S) of them
- * or fewer when it branches on one side. Branching on both leaves more pairs of nodes of which neither dominates. */
-static void price(const Shop *shop, bool may_dominate, Trial *trial) {
-  const double lookup = 300, both_sides = 8, most_sets = 1 << 23, sets = job_sets(shop);
-  const Census *census = &trial->census;
-  Choice *choice = &trial->choice;
-  const double nodes = tree_size(shop, trial);
+static double node_costs(const Shop *shop, const Trial *trial) {
+  const Choice *choice = &trial->choice;
   double cost = 0;
-  if (shop->pair_count) choose_pairs(shop, census, nodes * census->width, choice);
-  for (int d = 0; d < shop->jobs; d++)
-    cost += census->nodes[d] * plan_node_cost(shop, d, d < choice->shallow ? choice->pair_count : choice->deep_pairs);
-  cost /= census->width;
-  trial->cost = cost * (shop->pair_count || shop->inserting ? 1 : ODDS);
-  const double one_side = sqrt(nodes * sets) * (cost / nodes + lookup);
-  const double dominated = shop->sides == SIDES_LIGHTER && !shop->forward ? both_sides * one_side : one_side / ODDS;
-  choice->dominance = may_dominate && shop->pair_count && sets <= most_sets && dominated < trial->cost;
-  if (choice->dominance) trial->cost = dominated;
+  for (int depth = 0; depth < shop->jobs; depth++)
+    cost += trial->census.nodes[depth] *
+            plan_node_cost(shop, depth, depth < choice->shallow ? choice->pair_count : choice->deep_pairs);
+  return cost / trial->census.width;
+}
+
+/* A sample cannot see dominance. A tree of N nodes over S sets of jobs was measured to keep about sqrt(N S) of them
+ * when it branches on one side. Branching on both leaves more pairs of nodes of which neither dominates, and so do
+ * more machines, which makes a look-up long. */
+static void price(const Shop *shop, bool may_dominate, Trial *trial) {
+  const double m = shop->machines, lookup = 100 + m * m * m / 4, both_sides = 8, sets = job_sets(shop),
+               nodes = tree_size(shop, trial);
+  const bool one_side = shop->sides != SIDES_LIGHTER;
+  Choice *choice = &trial->choice;
+  if (!shop->pair_count) {
+    trial->cost = node_costs(shop, trial) * (shop->inserting ? 1 : ODDS);
+    return;
+  }
+  *choice = plan_usual_choice(shop->pair_count);
+  choice->sides = shop->sides;
+  rank_pairs(shop, trial->census.votes, choice);
+  const double kept = sqrt(nodes * sets) * (one_side || shop->forward ? 1 : both_sides);
+  const double dominated = kept * (node_costs(shop, trial) / nodes + lookup); /* with every pair */
+  /* A tree on one side is small only where the other side closes its nodes, which can take a rarely useful pair. */
+  if (!one_side) thin_pairs(shop, &trial->census, nodes, choice);
+  trial->cost = node_costs(shop, trial);
+  choice->dominance =
+      may_dominate && sets <= MOST_SETS && (dominated < trial->cost || (is_repetitive(shop) && !trial->census.exact));
+  if (!choice->dominance) return;
+  trial->cost = dominated;
+  choice->deep_pairs = choice->pair_count;
 }
 
 static bool sample(const Shop *with_pairs, Race race, Candidate candidate, int width, Trial *trial, double *spent) {
   Shop shop = *with_pairs;
   trial->choice.inserting = shop.inserting = candidate == INSERTION;
-  if (candidate == FROM_FRONT) trial->choice.sides = shop.sides = SIDES_FRONT;
-  if (candidate == FROM_BACK) trial->choice.sides = shop.sides = SIDES_BACK;
+  if (candidate == FROM_FRONT) shop.sides = SIDES_FRONT;
+  if (candidate == FROM_BACK) shop.sides = SIDES_BACK;
   if (candidate == INSERTION || candidate == ONE_MACHINE) {
     shop.pair_count = 0;
     memset(shop.pairs_at, 0, sizeof shop.pairs_at);
@@ -107,13 +129,13 @@ static const Trial *cheapest(const Trial *trials) {
 /* Samples the candidates that still have a hope ever more widely, while that is cheap beside the search. Returns the
  * winner, early if it costs more than `hasty_above`, or NULL without memory. */
 static const Trial *run(const Shop *shop, Race race, double hasty_above, Trial *trials) {
-  const double share_of_search = 0.1, hopeless = 30;
+  const double share_of_search = 0.25, hopeless = 30;
   memset(trials, 0, CANDIDATES * sizeof *trials);
+  if (is_repetitive(shop)) trials[INSERTION].cost = trials[ONE_MACHINE].cost = INFINITY;
   if (!race.may_insert) trials[INSERTION].cost = INFINITY;
-  /* One side alone only pays with dominance, and that only with twins. */
-  if (shop->forward || !shop->has_twins) trials[FROM_FRONT].cost = trials[FROM_BACK].cost = INFINITY;
+  if (shop->forward) trials[FROM_FRONT].cost = trials[FROM_BACK].cost = INFINITY;
   double spent = 0;
-  const int first_width = shop->jobs > 50 ? 4 : 16;
+  const int first_width = shop->jobs > 64 ? 4 : 16;
   for (int width = first_width;; width *= 4) {
     const double cutoff = hopeless * cheapest(trials)->cost;
     for (Candidate candidate = 0; candidate < CANDIDATES; candidate++) {

@@ -1,7 +1,9 @@
 /* Stochastic enumeration (Rubinstein, 2013) with importance: a few children with much slack hold most of a tree, so
- * a child's chance to be followed grows with its slack, and its weight shrinks to match. */
+ * a child's chance to be followed grows with its slack, and its weight shrinks to match. The powers are those that
+ * erred least on correlated instances. */
 #include "flowshop/plan_sample.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,7 +88,8 @@ static void descend(const Shop *shop, int64_t limit, int width, Generation gener
       reference_children(shop, limit, level->paths + (size_t)at * stride, depth, &ballot, &brood);
       for (int i = 0; i < brood.count; i++) {
         const double slack = (double)(limit - brood.bounds[i]) / (1 << shop->slack_shift) + 1;
-        children[count++] = (Child){at, brood.moves[i], ballot.weight, ballot.weight * slack * slack};
+        children[count++] =
+            (Child){at, brood.moves[i], ballot.weight, sqrt(ballot.weight) * (shop->inserting ? slack * slack : slack)};
       }
     }
     *spent += level->count * plain_node_cost(shop, depth);

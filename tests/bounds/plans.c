@@ -70,12 +70,32 @@ static void check_shop(starsolve_flowshop shop, const char *words) {
   free((void *)shop.times);
 }
 
+/* Checks the first instance of a kind, from the given seed on, whose proof uses the method. */
+static void check_method(int jobs, int machines, int products, uint64_t first_seed, const char *words) {
+  for (uint64_t seed = first_seed; seed < first_seed + 50; seed++) {
+    const starsolve_flowshop shop = real_shop(jobs, machines, products, seed);
+    starsolve_options options = starsolve_default_options();
+    starsolve_result result = must_solve(&shop, AUTO, options);
+    options.below = result.cost;
+    starsolve_result_free(&result);
+    result = must_solve(&shop, AUTO, options);
+    const bool found = strstr(result.method, words) && result.nodes > 5000;
+    starsolve_result_free(&result);
+    if (found) {
+      check_shop(shop, words);
+      return;
+    }
+    free((void *)shop.times);
+  }
+  require(false, "no instance was solved with '%s'", words);
+}
+
 int main(void) {
   uint64_t seed = 8;
   check_shop(random_shop(20, 10, TIMES_UNIFORM, &seed), "one-machine");
-  check_shop(real_shop(16, 12, 16, 13), "insertion");
-  check_shop(real_shop(16, 12, 16, 16), "pairs from depth");
-  check_shop(real_shop(26, 10, 5, 12), "dominance");
+  check_method(16, 12, 16, 8, "insertion");
+  check_method(16, 12, 16, 8, "pairs from depth");
+  check_method(26, 10, 5, 1, "dominance");
   starsolve_error error;
   return starsolve_shutdown(&error);
 }

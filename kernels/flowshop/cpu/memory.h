@@ -9,7 +9,7 @@
 /* The operators need the lanes. */
 #include "kernels/flowshop/bounds/dominance.h"
 
-enum { CHAIN_BITS = 14, MEMORY_BYTES = 64 << 20 };
+enum { CHAIN_BITS = 14, MEMORY_BYTES = 128 << 20 };
 
 typedef struct {
   Lanes *pages; /* rows: fronts and backs as in a block, then the jobs, which are none in a free lane */

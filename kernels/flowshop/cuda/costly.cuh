@@ -12,9 +12,6 @@
 #include "kernels/flowshop/bounds/slack.h"
 #include "kernels/flowshop/bounds/two_machine.h"
 
-/* Up to this many jobs, what every step of a pair touches stays in shared memory. */
-enum { SHARED_JOBS = 64 };
-
 struct Costly {
   const uint32_t *times; /* [job][machine] */
   const MachinePair *pairs;
@@ -33,24 +30,24 @@ struct Column {
   __device__ Column operator+(int offset) const { return {first + offset * WARP}; }
 };
 
+/* A side's children are numbered from 0, so that neighbouring threads use the same rows whatever their jobs. */
 template <class Time>
 struct Columns {
-  Column<Time> edge[2], work; /* the node's, by machine */
-  Column<Time> child_edges;   /* [job][side][machine] */
-  Column<Time> by_job;        /* [job][the bound on each side, then the longest path through an earlier job] */
+  enum { CHILD_JOB, CHILD_BOUND, CHILD_EDGE };
+  Column<Time> node; /* its front, back and work, by machine */
+  int jobs, machines;
 
-  static __host__ __device__ int in_memory(int jobs, int machines) { return 3 * machines + jobs * (2 * machines + 3); }
+  static __host__ __device__ int size(int n, int m) { return 3 * m + n + 2 * n * (CHILD_EDGE + m); }
 
-  __device__ __forceinline__ Columns(const Stacks &stacks, JobSets sets) {
-    const int m = stacks.machines;
+  __device__ __forceinline__ explicit Columns(const Stacks &stacks) : jobs(stacks.jobs), machines(stacks.machines) {
     const uint32_t warp = (blockIdx.x * blockDim.x + threadIdx.x) / WARP;
-    uint32_t *shared = sets.words - warp_lane() + JobSets::size(stacks.set_words) * WARP;
-    edge[FRONT] = {reinterpret_cast<Time *>(stacks.spare + (size_t)warp * stacks.spare_rows) + warp_lane()};
-    edge[BACK] = edge[FRONT] + m;
-    work = edge[BACK] + m;
-    child_edges = work + m;
-    by_job = stacks.jobs <= SHARED_JOBS ? Column<Time>{reinterpret_cast<Time *>(shared) + warp_lane()}
-                                        : child_edges + 2 * m * stacks.jobs;
+    node = {reinterpret_cast<Time *>(stacks.spare + (size_t)warp * stacks.spare_rows) + warp_lane()};
+  }
+  __device__ Column<Time> edge(int side) const { return node + side * machines; }
+  __device__ Column<Time> work() const { return node + 2 * machines; }
+  __device__ Column<Time> spans() const { return node + 3 * machines; } /* by job */
+  __device__ Column<Time> child(int side, int index) const {
+    return spans() + (jobs + (side * jobs + index) * (CHILD_EDGE + machines));
   }
 };
 
@@ -58,8 +55,8 @@ struct Columns {
 static Fault costly_open(const Shop *shop, DeviceMemory &memory, Stacks &stacks) {
   if (!shop->pair_count) return nullptr;
   const size_t n = shop->jobs, time = shop->wide ? sizeof(uint32_t) : sizeof(uint16_t);
-  stacks.spare_rows = rows_for(WARP * time * Columns<uint32_t>::in_memory(shop->jobs, shop->machines));
-  if (n <= SHARED_JOBS) stacks.scratch_words += (int)((3 * n * time + 3) / sizeof(uint32_t));
+  stacks.spare_rows = rows_for(WARP * time * Columns<uint32_t>::size(shop->jobs, shop->machines));
+  if (n <= WARP) stacks.scratch_words += (int)((sizeof(PairJob) + n * time + 3) / sizeof(uint32_t));
   Costly costly = {};
   costly.sides = shop->sides;
   costly.slack_shift = shop->slack_shift;
@@ -81,88 +78,130 @@ DEVICE bool is_open(const Stacks &stacks, JobSets sets) {
   return front && back;
 }
 
-/* Gives each child its front or back, and its one-machine bound. */
+/* Gives each child its front or back, and its one-machine bound. Returns their number. */
 template <class Time>
-DEVICE void place_children(const Stacks &stacks, const Columns<Time> &columns, JobSets sets, const int side) {
+DEVICE int place_children(const Stacks &stacks, const Columns<Time> &columns, JobSets sets, const int side) {
   const int m = stacks.machines;
+  const uint32_t *all_times = stacks.costly->times;
+  int count = 0;
   for (int word = 0; word < stacks.set_words; word++)
     for (uint32_t bits = sets.alive(side, word); bits; bits &= bits - 1) {
       const int job = word * 32 + __ffs(bits) - 1;
-      const uint32_t *__restrict__ times = stacks.costly->times + job * m;
+      const Column<Time> child = columns.child(side, count++);
       uint32_t left = 0, bound = 0;
+#pragma unroll 4
       for (int i = 0; i < m; i++) {
         const int k = side == FRONT ? i : m - 1 - i;
-        left = leave_machine<uint32_t>(left, columns.edge[side][k], __ldg(times + k));
-        bound = lanes_add_max(left, columns.work[k] - __ldg(times + k) + columns.edge[!side][k], bound);
-        columns.child_edges[(2 * job + side) * m + k] = (Time)left;
+        const uint32_t time = __ldg(all_times + job * m + k);
+        left = leave_machine<uint32_t>(left, columns.edge(side)[k], time);
+        bound = lanes_add_max(left, columns.work()[k] - time + columns.edge(!side)[k], bound);
+        child[columns.CHILD_EDGE + k] = (Time)left;
       }
-      columns.by_job[3 * job + side] = (Time)bound;
+      child[columns.CHILD_JOB] = (Time)job;
+      child[columns.CHILD_BOUND] = (Time)bound;
     }
+  return count;
 }
 
-/* A thread's sets during one pair. With one word of jobs they stay in registers. */
-template <bool ONE_WORD>
-struct Membership {
-  JobSets sets;
-  uint32_t unscheduled, alive[2];
-
-  __device__ __forceinline__ explicit Membership(JobSets of)
-      : sets(of), unscheduled(of.unscheduled(0)), alive{of.alive(FRONT, 0), of.alive(BACK, 0)} {}
-  __device__ bool has(uint32_t job) const {
-    return (ONE_WORD ? unscheduled : sets.unscheduled(job / 32)) >> job % 32 & 1;
-  }
-  __device__ bool keeps(int side, uint32_t job) const {
-    return (ONE_WORD ? alive[side] : sets.alive(side, job / 32)) >> job % 32 & 1;
-  }
-};
-
-DEVICE PairJob load_pair_job(const PairJob *job) {
-  const uint4 words = __ldg(reinterpret_cast<const uint4 *>(job));
-  return {words.x, words.y, words.z, words.w};
-}
-
-template <bool ONE_WORD, class Time>
-DEVICE void bound_pair(const Stacks &stacks, const Columns<Time> &columns, MachinePair pair, const PairJob *order,
-                       uint32_t limit, JobSets sets) {
-  const int n = stacks.jobs, m = stacks.machines, k = pair.first, l = pair.second;
-  const Membership<ONE_WORD> node(sets);
-  const uint32_t other_side[2] = {columns.edge[BACK][l], columns.edge[FRONT][k]};
-  uint32_t rails = columns.work[l], longest = 0;
+/* The pair's span without each job in turn. The loops have no branch, so that their loads overlap. */
+template <class Time, class Member>
+DEVICE void find_spans(const uint4 *order, int count, uint32_t rails, Member is_member, Column<Time> spans) {
+  uint32_t longest = 0;
 #pragma unroll 4
-  for (int at = 0; at < n; at++) {
-    const PairJob job = load_pair_job(order + at);
-    if (!node.has(job.job)) continue;
-    columns.by_job[3 * job.job + 2] = (Time)longest;
-    longest = lanes_max(longest, path_through(rails, job.first + job.lag));
-    rails = rails_after(rails, job.first, job.second);
+  for (int at = 0; at < count; at++) {
+    const uint4 words = order[at];
+    const PairJob job = {words.x, words.y, words.z, words.w};
+    const bool member = is_member(job.job);
+    spans[job.job] = (Time)longest;
+    longest = member ? lanes_max(longest, path_through(rails, job.first + job.lag)) : longest;
+    rails = member ? rails_after(rails, job.first, job.second) : rails;
   }
   longest = 0;
-  for (int at = n - 1; at >= 0; at--) {
-    const PairJob job = load_pair_job(order + at);
-    if (!node.has(job.job)) continue;
-#pragma unroll
-    for (int side = FRONT; side <= BACK; side++) {
-      if (!node.keeps(side, job.job)) continue;
-      const uint32_t span = span_without<uint32_t>(columns.by_job[3 * job.job + 2], longest, job.first, job.second);
-      const uint32_t bound =
-          columns.child_edges[(2 * job.job + side) * m + (side == FRONT ? k : l)] + span + other_side[side];
-      if (bound >= limit) sets.alive(side, job.job / 32) ^= 1U << job.job % 32;
-      if (bound > columns.by_job[3 * job.job + side]) columns.by_job[3 * job.job + side] = (Time)bound;
-    }
-    rails = rails_after(rails, job.second, job.first); /* a step back */
-    longest = lanes_max(longest, path_through(rails, job.first + job.lag));
+#pragma unroll 4
+  for (int at = count - 1; at >= 0; at--) {
+    const uint4 words = order[at];
+    const PairJob job = {words.x, words.y, words.z, words.w};
+    const bool member = is_member(job.job);
+    spans[job.job] = (Time)span_without<uint32_t>(spans[job.job], longest, job.first, job.second);
+    rails = member ? rails_after(rails, job.second, job.first) : rails; /* a step back */
+    longest = member ? lanes_max(longest, path_through(rails, job.first + job.lag)) : longest;
   }
 }
 
+/* Raises the bounds of a side's children by a pair, of which `near` is the machine on that side and `beyond` the other
+ * side's time on the other machine. Returns whether any child survives. */
 template <class Time>
-DEVICE uint32_t weigh_side(const Stacks &stacks, const Columns<Time> &columns, uint32_t limit, JobSets sets, int side) {
-  uint32_t load = 0;
-  for (int word = 0; word < stacks.set_words; word++)
-    for (uint32_t bits = sets.alive(side, word); bits; bits &= bits - 1) {
-      const uint32_t bound = columns.by_job[3 * (word * 32 + __ffs(bits) - 1) + side];
-      load = add_load(load, lanes_excess(limit, bound), stacks.costly->slack_shift);
+DEVICE bool raise_bounds(const Columns<Time> &columns, int side, int count, Column<Time> spans, int near,
+                         uint32_t beyond, uint32_t limit) {
+  enum { BATCH = 4 }; /* loads in flight */
+  bool any = false;
+  for (int first = 0; first < count; first += BATCH) {
+    uint32_t job[BATCH], edge[BATCH], bound[BATCH];
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+      const Column<Time> child = columns.child(side, min(first + i, count - 1));
+      job[i] = child[columns.CHILD_JOB];
+      bound[i] = child[columns.CHILD_BOUND];
+      edge[i] = child[columns.CHILD_EDGE + near];
     }
-  return side_weight(load, stacks.costly->sides, side);
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+      const uint32_t raised = edge[i] + spans[job[i]] + beyond;
+      if (raised > bound[i]) columns.child(side, min(first + i, count - 1))[columns.CHILD_BOUND] = (Time)raised;
+      any |= max(raised, bound[i]) < limit;
+    }
+  }
+  return any;
+}
+
+/* With at most WARP jobs, the spans stay in shared memory, and so does the part of a pair's order that any thread
+ * needs. Stops as soon as no thread has children left to lose. */
+template <bool FEW_JOBS, class Time>
+DEVICE void bound_pairs(const Stacks &stacks, const Columns<Time> &columns, JobSets sets, const int (&children)[2],
+                        int pair_count, uint32_t limit) {
+  const int n = stacks.jobs;
+  const MachinePair *pairs = stacks.costly->pairs;
+  const uint4 *order = reinterpret_cast<const uint4 *>(stacks.costly->pair_jobs);
+  uint4 *shared = reinterpret_cast<uint4 *>(sets.words - warp_lane() + JobSets::size(stacks.set_words) * WARP);
+  __builtin_assume(__isShared(shared));
+  const Column<Time> spans =
+      FEW_JOBS ? Column<Time>{reinterpret_cast<Time *>(shared + WARP) + warp_lane()} : columns.spans();
+  const uint32_t first_word = sets.unscheduled(0);
+  const auto is_member = [=](uint32_t job) {
+    return (FEW_JOBS ? first_word : sets.unscheduled(job / 32)) >> job % 32 & 1;
+  };
+  for (int pair = 0; __any_sync(WHOLE_WARP, pair < pair_count); pair++, order += n) {
+    const int k = __ldg(&pairs[pair].first), l = __ldg(&pairs[pair].second);
+    const uint32_t rails = columns.work()[l], front = columns.edge(FRONT)[k], back = columns.edge(BACK)[l];
+    int count = n;
+    if constexpr (FEW_JOBS) {
+      const uint4 job = __ldg(order + min((int)warp_lane(), n - 1));
+      const bool needed = warp_union(pair < pair_count ? first_word : 0) >> job.x & 1 && (int)warp_lane() < n;
+      const uint32_t kept = __ballot_sync(WHOLE_WARP, needed);
+      if (needed) shared[warp_rank(kept)] = job;
+      count = __popc(kept);
+      __syncwarp();
+    }
+    find_spans(FEW_JOBS ? shared : order, count, rails, is_member, spans);
+    if (pair < pair_count && !(raise_bounds(columns, FRONT, children[FRONT], spans, k, back, limit) &&
+                               (stacks.forward || raise_bounds(columns, BACK, children[BACK], spans, l, front, limit))))
+      pair_count = 0;
+    __syncwarp();
+  }
+}
+
+/* Clears the bits of the side's children that have reached the limit, and returns the side's weight. */
+template <class Time>
+DEVICE uint32_t settle_side(const Costly &costly, const Columns<Time> &columns, JobSets sets, int side, int count,
+                            uint32_t limit) {
+  uint32_t load = 0;
+  for (int index = 0; index < count; index++) {
+    const Column<Time> child = columns.child(side, index);
+    const uint32_t job = child[columns.CHILD_JOB], slack = lanes_excess<uint32_t>(limit, child[columns.CHILD_BOUND]);
+    if (!slack) sets.alive(side, job / 32) ^= 1U << job % 32;
+    load = add_load(load, slack, costly.slack_shift);
+  }
+  return side_weight(load, costly.sides, side);
 }
 
 /* Out of line, as it is the same for every number of machines and must not burden the one-machine kernel. */
@@ -170,30 +209,25 @@ template <class Time>
 static __device__ __noinline__ uint32_t bound_columns(const Stacks &stacks, uint32_t depth, uint32_t limit,
                                                       JobSets sets, uint32_t last_side) {
   const Costly &costly = *stacks.costly;
-  const Columns<Time> columns(stacks, sets);
+  const Columns<Time> columns(stacks);
+  __builtin_assume(__isGlobal(columns.node.first));
   bool open = is_open(stacks, sets);
-  if (open && costly.seen.first) open = !seen_drops(stacks, costly.seen, sets, columns.edge[FRONT], columns.edge[BACK]);
+  if (open && costly.seen.first) open = !seen_drops(stacks, costly.seen, sets, columns.edge(FRONT), columns.edge(BACK));
   for (int word = 0; word < stacks.set_words; word++) {
     if (!open) sets.alive(FRONT, word) = 0;
     if (!open || stacks.forward) sets.alive(BACK, word) = 0;
   }
   __syncwarp();
-  place_children(stacks, columns, sets, FRONT);
-  place_children(stacks, columns, sets, BACK);
-  const MachinePair *pairs = costly.pairs;
-  const PairJob *order = costly.pair_jobs;
-  const int pair_count = costly.pairs_at[depth];
-  for (int pair = 0; __any_sync(WHOLE_WARP, open && pair < pair_count); pair++, order += stacks.jobs) {
-    if (!open || pair >= pair_count) continue;
-    if (stacks.set_words == 1)
-      bound_pair<true>(stacks, columns, pairs[pair], order, limit, sets);
-    else
-      bound_pair<false>(stacks, columns, pairs[pair], order, limit, sets);
-    open = is_open(stacks, sets);
-  }
+  const int children[2] = {place_children(stacks, columns, sets, FRONT), place_children(stacks, columns, sets, BACK)};
+  const int pair_count = open ? costly.pairs_at[depth] : 0;
+  if (stacks.jobs <= WARP)
+    bound_pairs<true>(stacks, columns, sets, children, pair_count, limit);
+  else
+    bound_pairs<false>(stacks, columns, sets, children, pair_count, limit);
+  const uint32_t front = settle_side(costly, columns, sets, FRONT, children[FRONT], limit);
   if (stacks.forward) return last_side;
-  const bool at_back = prefer_back(weigh_side(stacks, columns, limit, sets, FRONT),
-                                   weigh_side(stacks, columns, limit, sets, BACK), last_side ^ 1);
+  const uint32_t back = settle_side(costly, columns, sets, BACK, children[BACK], limit);
+  const bool at_back = prefer_back(front, back, last_side ^ 1);
   for (int word = 0; word < stacks.set_words; word++) sets.alive(!at_back, word) = sets.alive(at_back, word);
   return !at_back;
 }
@@ -204,12 +238,12 @@ template <class Node>
 DEVICE uint32_t bound_costly(const Stacks &stacks, const Node &node, uint32_t depth, uint32_t limit, JobSets sets,
                              uint32_t last_side) {
   using Time = std::conditional_t<std::is_same_v<typename Node::Lanes, Wide>, uint32_t, uint16_t>;
-  const Columns<Time> columns(stacks, sets);
+  const Columns<Time> columns(stacks);
   const auto store = [&](int k, uint32_t front, uint32_t back, uint32_t work) {
     if (k >= stacks.machines) return;
-    columns.edge[FRONT][k] = (Time)front;
-    columns.edge[BACK][k] = (Time)back;
-    columns.work[k] = (Time)work;
+    columns.edge(FRONT)[k] = (Time)front;
+    columns.edge(BACK)[k] = (Time)back;
+    columns.work()[k] = (Time)work;
   };
 #pragma unroll Node::UNROLL
   for (int i = 0; i < Node::half(stacks); i++) {

@@ -19,6 +19,7 @@ ARRANGEMENTS: tuple[tuple[str, dict[str, str], tuple[str, ...]], ...] = (
     ("placed by dmda", {"STARPU_SCHED": "dmda"}, STAGED),
     ("fused, cores only", {"STARPU_NCUDA": "0"}, ("--pipeline", "fused")),
     ("fused, GPU only", {"STARPU_NCPU": "0"}, ("--pipeline", "fused")),
+    ("fused, GPU and cores", {}, ("--pipeline", "fused")),
 )
 
 

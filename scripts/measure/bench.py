@@ -59,12 +59,12 @@ def same_tree(answers: Sequence[Answer]) -> None:
         raise RunError(f"the node counts differ: {[answer.nodes for answer in answers]}")
 
 
-def long_proof(solver: Solver) -> tuple[int, Answer]:
-    """Raises the limit on ta056 until these workers need LONG_PROOF_SECONDS or more."""
+def long_proof(solver: Solver, seconds: float = LONG_PROOF_SECONDS) -> tuple[int, Answer]:
+    """Raises the limit on ta056 until these workers need that many seconds or more."""
     most_growth = 1.5  # of the tree, for each unit of the limit
     below, optimum = 3656, TAILLARD["ta056"].upper
     while True:
         answer = solver.solve("ta056", "--below", below)
-        if answer.seconds >= LONG_PROOF_SECONDS or below == optimum:
+        if answer.seconds >= seconds or below == optimum:
             return below, answer
-        below = min(optimum, below + math.ceil(math.log(1.1 * LONG_PROOF_SECONDS / answer.seconds, most_growth)))
+        below = min(optimum, below + math.ceil(math.log(1.1 * seconds / answer.seconds, most_growth)))

@@ -65,6 +65,7 @@ class Solver:
     command: Path
     variables: dict[str, str] = field(default_factory=dict)
     cpus: tuple[int, ...] = ()
+    launcher: tuple[str, ...] = ()
 
     def setting(self, **variables: str) -> "Solver":
         return replace(self, variables=self.variables | variables)
@@ -88,7 +89,16 @@ class Solver:
 
     def solve(self, instance: object, *options: object, signal_after: tuple[float, int] | None = None) -> Answer:
         """With `signal_after`, a delay and a signal, `process_seconds` counts from the signal."""
-        arguments = [*pinned(self.cpus), self.command, "flowshop", instance, "--json", "--quiet", *options]
+        arguments = [
+            *pinned(self.cpus),
+            *self.launcher,
+            self.command,
+            "flowshop",
+            instance,
+            "--json",
+            "--quiet",
+            *options,
+        ]
         with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
             start = time.perf_counter()
             process = subprocess.Popen(

@@ -25,7 +25,7 @@ typedef struct {
 /* Fitted to the AVX-512 kernels. Only ratios matter, and every device uses the same ones. */
 double plan_node_cost(const Shop *shop, int depth, int pairs) {
   const double left = shop->jobs - depth + 3, m = shop->machines; /* a block's lanes together have a few jobs more */
-  if (shop->inserting) return 60 + 2.2 * (depth + 1) * m * (shop->jobs - depth > 32 ? 2 : 1);
+  if (shop->inserting) return 50 + (depth + 1) * m * fmax(8, shop->jobs - depth) / 12;
   if (!pairs) return 4 + 0.04 * left * m;
   return 10 + 0.12 * left * m + 0.1 * left * pairs;
 }

@@ -8,7 +8,7 @@
 #include "kernels/heuristic.h"
 
 typedef enum {
-  ERRAND_OPEN, /* takes a parcel, only so that its memory is allocated before the search */
+  ERRAND_OPEN,   /* takes a parcel, only so that its memory is allocated before the search */
   ERRAND_ABSORB, /* reads a parcel */
   ERRAND_EXPLORE,
   ERRAND_CUT,   /* writes a parcel */

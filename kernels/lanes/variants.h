@@ -17,11 +17,11 @@ const char *isa_name(Isa isa);
 
 /* Defines `name[isa][wide]`, which points to each variant's object. */
 #ifdef __x86_64__
-#define VARIANT_TABLE(Type, name)                                                                                     \
-  extern const Type name##_portable_16, name##_portable_32, name##_avx2_16, name##_avx2_32, name##_avx512_16,         \
-      name##_avx512_32;                                                                                               \
-  static const Type *const name[ISA_COUNT][2] = {{&name##_portable_16, &name##_portable_32},                          \
-                                                 {&name##_avx2_16, &name##_avx2_32},                                  \
+#define VARIANT_TABLE(Type, name)                                                                             \
+  extern const Type name##_portable_16, name##_portable_32, name##_avx2_16, name##_avx2_32, name##_avx512_16, \
+      name##_avx512_32;                                                                                       \
+  static const Type *const name[ISA_COUNT][2] = {{&name##_portable_16, &name##_portable_32},                  \
+                                                 {&name##_avx2_16, &name##_avx2_32},                          \
                                                  {&name##_avx512_16, &name##_avx512_32}}
 #else
 #define VARIANT_TABLE(Type, name)                           \

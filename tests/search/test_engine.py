@@ -15,7 +15,9 @@ class Optima(SearchTest):
         names = [f"ta{number:03}" for number in (*range(1, 21), 30, *range(31, 42), 61, 71, 91)]
         for result in self.solve_all(*names):
             optimum = TAILLARD[result["instance"]]
-            self.assertEqual((result["status"], result["makespan"], result["lower_bound"]), ("optimal", optimum, optimum))
+            self.assertEqual(
+                (result["status"], result["makespan"], result["lower_bound"]), ("optimal", optimum, optimum)
+            )
 
     def test_from_several_limits(self):
         for name in ("ta004", "ta011", "ta020", "ta041"):

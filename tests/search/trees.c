@@ -61,9 +61,7 @@ static uint64_t check_shop(const starsolve_flowshop *instance, starsolve_flowsho
   return walk.nodes;
 }
 
-/* An argument leaves out the two-machine bound. */
-int main(int argc, char **argv) {
-  (void)argv;
+int main(void) {
   static const struct {
     int jobs, machines;
     TimesKind kind;
@@ -79,7 +77,7 @@ int main(int argc, char **argv) {
     const starsolve_flowshop shop = random_shop(shapes[i].jobs, shapes[i].machines, shapes[i].kind, &seed);
     sizeable += check_shop(&shop, (starsolve_flowshop_method){.bound = STARSOLVE_BOUND_ONE_MACHINE}) > 50;
     const starsolve_branch branch = i % 2 ? STARSOLVE_BRANCH_FORWARD : STARSOLVE_BRANCH_DYNAMIC;
-    if (shop.jobs * shop.machines < 700 && argc < 2)
+    if (shop.jobs * shop.machines < 700)
       check_shop(&shop, (starsolve_flowshop_method){.bound = STARSOLVE_BOUND_TWO_MACHINE, .branch = branch});
     free((void *)shop.times);
   }

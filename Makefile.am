@@ -75,9 +75,13 @@ include src/search/local.mk
 include src/cluster/local.mk
 include src/flowshop/local.mk
 include src/flowshop/io/local.mk
+include src/problem/local.mk
+include src/queens/local.mk
+include src/qap/local.mk
 include src/cli/local.mk
 include tests/runtime/local.mk
 include tests/search/local.mk
+include tests/cluster/local.mk
 include tests/bounds/local.mk
 include tests/staged/local.mk
 include tests/cli/local.mk

@@ -18,10 +18,22 @@ static inline size_t family_length(const Move *family) {
   return (size_t)FAMILY_PATH + family[FAMILY_DEPTH] + family[FAMILY_CHILDREN];
 }
 
+/* Ends the path of a solution that stands above the problem's depth. */
+enum { MOVE_END = UINT16_MAX };
+
+/* Whether a node is a solution under the limit, where its depth does not tell. A family that has just been made then
+ * holds this in the last Moves of its stride, and may have no children. */
+typedef struct {
+  int64_t cost;
+  uint64_t weight; /* how many solutions it stands for, or zero */
+} Finding;
+enum { FINDING_MOVES = sizeof(Finding) / sizeof(Move) };
+
 typedef enum { DEVICE_CPU, DEVICE_CUDA, DEVICE_KINDS } DeviceKind;
 
 /* NULL for success, else a static description of what failed. */
 typedef const char *Fault;
+#define PROBLEM_RULE_BROKEN "a node has children beyond the task's depth, or a first move that is out of range"
 
 typedef enum {
   GOAL_IMPROVE, /* report each solution under the limit, which then drops to its cost */

@@ -3,7 +3,6 @@ variant_sources = kernels/flowshop/cpu/frontier.c kernels/flowshop/insertion/cpu
 
 libstarsolve_core_la_SOURCES += kernels/lanes/isa.c kernels/flowshop/reference.c kernels/flowshop/shop.c \
   kernels/flowshop/insertion/tree.c
-noinst_HEADERS += kernels/frontier.h kernels/heuristic.h
 
 if CUDA
 libstarsolve_core_la_SOURCES += kernels/flowshop/cuda/frontier.cu kernels/flowshop/insertion/gpu.cu

@@ -19,7 +19,7 @@ typedef enum {
   STAGES
 } Stage;
 
-/* A node is this child of this family of its batch. It is never a solution. */
+/* A node is this child of this family of its batch. It is a solution only in a problem with Findings. */
 typedef struct {
   uint32_t family, child;
 } Origin;
@@ -53,7 +53,7 @@ typedef enum {
 typedef struct {
   const StagedKernel *kernels[DEVICE_KINDS];            /* NULL for CUDA if there is none */
   size_t state_bytes, most_state_bytes, verdict_bytes;  /* of a tile */
-  int64_t (*cost)(const void *model, const Move *path); /* of a solution, on the host */
+  int64_t (*cost)(const void *model, const Move *path); /* of a solution, on the host; NULL with Findings */
   Arrangement arrangement;
 } Staging;
 

@@ -19,15 +19,6 @@ typedef struct {
 
 typedef enum { STARSOLVE_BOUND_AUTO, STARSOLVE_BOUND_ONE_MACHINE, STARSOLVE_BOUND_TWO_MACHINE } starsolve_bound;
 typedef enum { STARSOLVE_BRANCH_DYNAMIC, STARSOLVE_BRANCH_FORWARD } starsolve_branch;
-typedef enum { STARSOLVE_PIPELINE_AUTO, STARSOLVE_PIPELINE_FUSED, STARSOLVE_PIPELINE_STAGED } starsolve_pipeline;
-
-/* Where the staged pipeline's tasks run. Any but the first implies that pipeline, and needs a GPU. */
-typedef enum {
-  STARSOLVE_ARRANGEMENT_FREE,      /* wherever the scheduling policy puts them */
-  STARSOLVE_ARRANGEMENT_GPU_BOUND, /* cores branch and prune, and GPUs bound */
-  STARSOLVE_ARRANGEMENT_GPU,       /* GPUs run all three operators */
-  STARSOLVE_ARRANGEMENT_BESIDE     /* cores and GPUs each run all three, on batches of their own */
-} starsolve_arrangement;
 
 /* All zeros gives the defaults. */
 typedef struct {

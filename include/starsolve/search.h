@@ -17,6 +17,16 @@ extern "C" {
 
 typedef enum { STARSOLVE_OPTIMAL, STARSOLVE_NONE_BELOW, STARSOLVE_STOPPED } starsolve_status;
 
+typedef enum { STARSOLVE_PIPELINE_AUTO, STARSOLVE_PIPELINE_FUSED, STARSOLVE_PIPELINE_STAGED } starsolve_pipeline;
+
+/* Where the staged pipeline's tasks run. Any but the first implies that pipeline, and needs a GPU. */
+typedef enum {
+  STARSOLVE_ARRANGEMENT_FREE,      /* wherever the scheduling policy puts them */
+  STARSOLVE_ARRANGEMENT_GPU_BOUND, /* cores branch and prune, and GPUs bound */
+  STARSOLVE_ARRANGEMENT_GPU,       /* GPUs run all three operators */
+  STARSOLVE_ARRANGEMENT_BESIDE     /* cores and GPUs each run all three, on batches of their own */
+} starsolve_arrangement;
+
 typedef struct {
   double seconds;      /* since the solve began */
   uint64_t nodes;      /* as in starsolve_result */

@@ -10,8 +10,9 @@
 #include "flowshop/io/support.h"
 #include "starsolve/cluster.h"
 
-const Command *const command_table[] = {
-    &flowshop_command, &check_command, &generate_command, &devices_command, &manual_command, &completion_command, NULL};
+const Command *const command_table[] = {&flowshop_command, &check_command,      &generate_command,
+                                        &queens_command,   &qap_command,        &devices_command,
+                                        &manual_command,   &completion_command, NULL};
 
 const char program_summary[] = "Prove schedules optimal on CPUs and GPUs";
 const char exit_statuses[] =

@@ -18,8 +18,8 @@ typedef struct {
   starsolve_code (*run)(const Settings *s, starsolve_error *error);
 } Command;
 
-extern const Command flowshop_command, check_command, generate_command, devices_command, manual_command,
-    completion_command;
+extern const Command flowshop_command, check_command, generate_command, queens_command, qap_command, devices_command,
+    manual_command, completion_command;
 /* Ends with NULL. */
 extern const Command *const command_table[];
 

@@ -136,7 +136,8 @@ const Command flowshop_command = {
     .operands = "INSTANCE...",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .groups = IN_GROUP(SEARCH) | IN_GROUP(METHOD) | IN_GROUP(INPUT) | IN_GROUP(SCHEDULE) | IN_GROUP(REPORT),
+    .groups = IN_GROUP(SEARCH) | IN_GROUP(METHOD) | IN_GROUP(PIPELINE) | IN_GROUP(INPUT) | IN_GROUP(SCHEDULE) |
+              IN_GROUP(REPORT),
     .summary = "Find the order of jobs with the least makespan, and prove it",
     .details =
         "INSTANCE is ta001 to ta120, a file, or - for standard input. A file is a matrix, a Taillard, OR-Library or "

@@ -9,7 +9,10 @@ starsolve_SOURCES += \
   src/cli/manual.c \
   src/cli/options.c \
   src/cli/paths.c \
+  src/cli/problems.c \
   src/cli/progress.c \
+  src/cli/qap.c \
+  src/cli/queens.c \
   src/cli/report.c \
   src/cli/search.c \
   src/cli/shop.c

@@ -12,6 +12,7 @@
 #define OPTION_GROUPS(X)              \
   X(SEARCH, "Search")                 \
   X(METHOD, "Flow-shop method")       \
+  X(PIPELINE, "Pipeline")             \
   X(INPUT, "Reading the file")        \
   X(SCHEDULE, "Writing the schedule") \
   X(GENERATOR, "Generating")          \
@@ -43,9 +44,9 @@
   X(METHOD, bound, "bound", CHOICE, "auto|one-machine|two-machine", "auto", "The lower bound that prunes the tree") \
   X(METHOD, branch, "branch", CHOICE, "dynamic|forward", "dynamic", \
     "Place each job at the better end of the order, or always at the front") \
-  X(METHOD, pipeline, "pipeline", CHOICE, "auto|fused|staged", "auto", \
+  X(PIPELINE, pipeline, "pipeline", CHOICE, "auto|fused|staged", "auto", \
     "Branch, bound and prune in one task, or in three") \
-  X(METHOD, arrangement, "arrangement", CHOICE, "free|gpu-bound|gpu|beside", "free", \
+  X(PIPELINE, arrangement, "arrangement", CHOICE, "free|gpu-bound|gpu|beside", "free", \
     "Leave the three tasks to the scheduler, or put only bound on the GPU, all three, or all three on both") \
   X(INPUT, instance, "instance", TEXT, "NAME|NUMBER", NULL, "Take only this instance or sheet of each file") \
   X(INPUT, rows, "rows", CHOICE, "auto|jobs|machines", "auto", "What a row of the file is") \

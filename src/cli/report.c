@@ -71,7 +71,7 @@ void report_search(const Outcome *o) {
   char gap[32] = "";
   if (o->stop_cause && result->solution)
     append(gap, sizeof gap, " (gap %.2f%%)", 100 * relative_gap(result->cost, result->lower_bound));
-  report_line("Lower bound", "%s%s", starsolve_format_time(o->units, result->lower_bound).text, gap);
+  if (!o->counting) report_line("Lower bound", "%s%s", starsolve_format_time(o->units, result->lower_bound).text, gap);
   if (*result->part) report_line("Part", "%s", result->part);
   if (result->solutions) report_line("Solutions", "%s", result->solutions);
   report_line("Nodes", "%" PRIu64, result->nodes);

@@ -22,6 +22,7 @@ typedef struct {
   starsolve_units units;
   const char *stop_cause; /* "time-limit", "gap" or "signal"; NULL unless the status is `stopped` */
   double seconds;
+  bool counting; /* costs and bounds mean nothing */
 } Outcome;
 
 void report_status(const Outcome *o);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "cli/problems.h"
 #include "cli/progress.h"
 #include "starsolve/cluster.h"
 
@@ -26,7 +27,7 @@ static starsolve_code catch_signals(starsolve_error *error) {
 
 starsolve_code serve_searches(starsolve_error *error) {
   TRY(catch_signals(error));
-  return starsolve_cluster_serve(&stop_signal, error);
+  return starsolve_cluster_serve_problems(served_problems, &stop_signal, error);
 }
 
 starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, starsolve_error *error) {

@@ -13,11 +13,13 @@ typedef struct {
 } Recipe;
 
 /* Makes the problem of that name from a recipe, and takes it through cluster_solve. */
-typedef struct {
+typedef struct Servant Servant;
+struct Servant {
   const char *name;
-  starsolve_code (*solve)(const Recipe *recipe, const starsolve_options *options, starsolve_result *result,
-                          starsolve_error *error);
-} Servant;
+  starsolve_code (*solve)(const Servant *servant, const Recipe *recipe, const starsolve_options *options,
+                          starsolve_result *result, starsolve_error *error);
+  const void *context;
+};
 
 /* As search_solve, which it is outside a cluster. */
 starsolve_code cluster_solve(Problem *problem, const Recipe *recipe, const starsolve_options *options,

@@ -229,7 +229,7 @@ static void obey(const Order *order, const Servant *servant, const volatile sig_
   session.order = order;
   const Recipe recipe = {head, body, order->head_size, order->body_size};
   starsolve_code code = FAILURE(&error, "this rank does not know the problem '%s'", order->problem);
-  if (servant->name) code = servant->solve(&recipe, &options, &result, &error);
+  if (servant->name) code = servant->solve(servant, &recipe, &options, &result, &error);
   if (session.order) (void)carry_out(code, NULL, options, &result, &error);
   session.order = NULL;
   starsolve_result_free(&result);

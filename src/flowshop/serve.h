@@ -4,7 +4,7 @@
 
 #include "cluster/cluster.h"
 
-starsolve_code flowshop_serve(const Recipe *recipe, const starsolve_options *options, starsolve_result *result,
-                              starsolve_error *error);
+starsolve_code flowshop_serve(const Servant *servant, const Recipe *recipe, const starsolve_options *options,
+                              starsolve_result *result, starsolve_error *error);
 
 #endif

@@ -14,6 +14,7 @@
 #include "kernels/flowshop/reference.h"
 #include "kernels/flowshop/staged/staging.h"
 #include "kernels/lanes/variants.h"
+#include "search/pipeline_choice.h"
 
 VARIANT_TABLE(FrontierKernel, flowshop_frontier);
 VARIANT_TABLE(FrontierKernel, insertion_frontier);
@@ -84,21 +85,11 @@ static uint64_t fingerprint(const starsolve_flowshop *instance) {
 /* The fused pipeline is the faster with every bound. The stages know the two plain bounds and none of the sampled
  * methods, so `auto` is settled here, before a checkpoint records it. */
 static starsolve_code choose_pipeline(FlowShop *self, starsolve_error *error) {
-  static const Arrangement arrangements[] = {ARRANGEMENT_FREE, ARRANGEMENT_GPU_BOUND, ARRANGEMENT_GPU,
-                                             ARRANGEMENT_BESIDE};
   starsolve_flowshop_method *method = &self->method;
-  if ((unsigned)method->pipeline > STARSOLVE_PIPELINE_STAGED ||
-      (unsigned)method->arrangement > STARSOLVE_ARRANGEMENT_BESIDE)
-    return BAD_INPUT(error, "the method names an unknown pipeline or arrangement");
-  if (method->arrangement != STARSOLVE_ARRANGEMENT_FREE) {
-    if (method->pipeline == STARSOLVE_PIPELINE_FUSED)
-      return BAD_INPUT(error, "an arrangement places the tasks of the staged pipeline, not of the fused one");
-    method->pipeline = STARSOLVE_PIPELINE_STAGED;
-  }
+  const starsolve_code code = pipeline_choose(&method->pipeline, method->arrangement, self->staging, error);
   if (method->pipeline == STARSOLVE_PIPELINE_STAGED && method->bound == STARSOLVE_BOUND_AUTO)
     method->bound = STARSOLVE_BOUND_ONE_MACHINE;
-  self->staging->arrangement = arrangements[method->arrangement];
-  return STARSOLVE_OK;
+  return code;
 }
 
 static starsolve_code read_choices(FlowShop *self, starsolve_error *error) {
@@ -186,8 +177,9 @@ starsolve_code starsolve_flowshop_solve(const starsolve_flowshop *instance, cons
   return code;
 }
 
-starsolve_code flowshop_serve(const Recipe *recipe, const starsolve_options *options, starsolve_result *result,
-                              starsolve_error *error) {
+starsolve_code flowshop_serve(const Servant *servant, const Recipe *recipe, const starsolve_options *options,
+                              starsolve_result *result, starsolve_error *error) {
+  (void)servant;
   const Outline *outline = recipe->head;
   const starsolve_flowshop instance = {outline->jobs, outline->machines, recipe->body};
   return starsolve_flowshop_solve(&instance, &outline->method, options, result, error);

@@ -80,7 +80,7 @@ static starsolve_code get_state(Reader *reader, const CheckpointHeader *header, 
       (problem->check(problem, proof->solution, &cost, reader->error) || cost != header->best))
     return damaged(reader, "its best solution does not have the stored cost");
   if (header->goal > GOAL_LIST || header->lower_bound > cost || header->rounds[0].limit > problem->ceiling ||
-      (header->goal != GOAL_IMPROVE && header->lower_bound != cost) ||
+      (problem->counts ? header->goal == GOAL_IMPROVE : header->goal != GOAL_IMPROVE && header->lower_bound != cost) ||
       (header->families && header->rounds[0].limit <= problem->lower_bound))
     return damaged(reader, "its bounds contradict each other");
   proof->best = cost;
@@ -99,8 +99,9 @@ static starsolve_code get_families(Reader *reader, uint64_t count, Proof *proof,
   const Problem *problem = proof->problem;
   for (; count; count--) {
     FamilyHead head;
-    if (!get(reader, &head, sizeof head) || !head.children || head.depth + head.children > problem->depth ||
-        head.shared > head.depth || head.shared > family[FAMILY_DEPTH] ||
+    if (!get(reader, &head, sizeof head) || !head.children || head.depth >= problem->depth ||
+        head.depth + head.children > problem->depth + problem->spare || head.shared > head.depth ||
+        head.shared > family[FAMILY_DEPTH] ||
         !get(reader, family + FAMILY_PATH + head.shared,
              (size_t)(head.depth + head.children - head.shared) * sizeof(Move)))
       return damaged(reader, "an open subtree is malformed");

@@ -126,7 +126,9 @@ static bool try_heuristic(Agent *agent, const Survey *survey) {
   const Proof *proof = agent->crew->proof;
   if (!agent->station.heuristic || !proof_uses_heuristics(proof)) return false;
   const bool needed = agent->searches && !is_dry(proof, survey); /* a dry rank waits for the others */
-  if (needed && agent->heuristic_credit <= 0 && proof->best != STARSOLVE_NONE) return false;
+  /* Until there is a solution, each has one slice first. A user's heuristic may never find any. */
+  const bool first = proof->best == STARSOLVE_NONE && (!proof->problem->findings || agent->heuristic_credit == 0);
+  if (needed && agent->heuristic_credit <= 0 && !first) return false;
   agent->own.errand.attempt.seconds = slice_seconds(agent);
   errand_submit(agent, ERRAND_HEURISTIC);
   return true;

@@ -127,7 +127,8 @@ static bool open_slots(Pipeline *pipeline, Track *track) {
     Slot *slot = &pipeline->slots[pipeline->slot_count++];
     slot->crew = pipeline->crew;
     slot->track = track;
-    if (!reserve_open(&slot->stock, pipeline->crew->proof->problem->depth) ||
+    if (!reserve_open(&slot->stock, pipeline->crew->proof->problem->depth,
+                      problem_stride(pipeline->crew->proof->problem)) ||
         !chain_open(&slot->chain, &pipeline->plant, track->tuner.most))
       return false;
   }

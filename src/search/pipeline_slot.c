@@ -78,7 +78,7 @@ Fault slot_fill(Chain *chain, Move *families, Origin *origins) {
   if (!gather(slot, families)) return "out of memory";
   for (uint32_t index = 0; index < chain->family_count; index++) {
     Move *family = families + (size_t)index * slot->stock.stride;
-    if (family[FAMILY_DEPTH] + 1 == slot->stock.depths)
+    if (family[FAMILY_DEPTH] + 1 == slot->stock.depths && chain->plant->staging->cost)
       judge_solutions(slot, family);
     else
       for (uint32_t child = 0; child < family[FAMILY_CHILDREN]; child++) origins[nodes++] = (Origin){index, child};
@@ -87,7 +87,29 @@ Fault slot_fill(Chain *chain, Move *families, Origin *origins) {
   return NULL;
 }
 
+static Fault shelve_findings(Slot *slot, const Move *families, uint32_t count) {
+  const uint32_t stride = slot->stock.stride;
+  uint64_t counted = 0;
+  for (const Move *family = families; count; count--, family += stride) {
+    if (family[FAMILY_DEPTH] == MOVE_END) return PROBLEM_RULE_BROKEN;
+    if (family[FAMILY_CHILDREN] && !reserve_add(&slot->stock, family, 1)) return "out of memory";
+    const uint64_t weight = family_finding(family, stride).weight;
+    if (slot->goal == GOAL_COUNT) {
+      counted += weight;
+    } else if (weight) {
+      crew_lock(slot->crew);
+      proof_take_finding(slot->crew->proof, family);
+      crew_unlock(slot->crew);
+    }
+  }
+  crew_lock(slot->crew);
+  slot->crew->proof->solutions += counted;
+  crew_unlock(slot->crew);
+  return NULL;
+}
+
 Fault slot_shelve(Chain *chain, const Move *survivors, uint32_t count) {
+  if (!chain->plant->staging->cost) return shelve_findings((Slot *)chain, survivors, count);
   return reserve_add(&((Slot *)chain)->stock, survivors, count) ? NULL : "out of memory";
 }
 

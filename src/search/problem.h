@@ -2,6 +2,8 @@
 #ifndef STARSOLVE_PROBLEM_H
 #define STARSOLVE_PROBLEM_H
 
+#include <string.h>
+
 #include "kernels/frontier.h"
 #include "kernels/heuristic.h"
 #include "kernels/staged.h"
@@ -10,9 +12,15 @@
 typedef struct Problem Problem;
 struct Problem {
   void *model;         /* what the kernels are opened with */
-  int depth;           /* of every solution, and its length; a family's stride is FAMILY_PATH more */
+  int depth;           /* of every solution, and its length */
+  int spare;           /* a family's stride is FAMILY_PATH, the depth, and this */
   int64_t lower_bound; /* no solution costs less */
   int64_t ceiling;     /* every solution costs less */
+
+  /* Solutions stand at any depth up to `depth`, and there may be none. `expand` and the prune stage leave a Finding
+   * in each family, and the stage sets the depth of one that breaks the problem's rules to MOVE_END. */
+  bool findings;
+  bool counts; /* every solution under `below` and the ceiling is counted, in one round */
 
   /* A checkpoint resumes only if all three are the same. */
   uint64_t fingerprint;
@@ -37,6 +45,14 @@ struct Problem {
   starsolve_code (*check)(const Problem *problem, const int *solution, int64_t *cost, starsolve_error *error);
 };
 
-static inline uint32_t problem_stride(const Problem *problem) { return FAMILY_PATH + (uint32_t)problem->depth; }
+static inline uint32_t problem_stride(const Problem *problem) {
+  return FAMILY_PATH + (uint32_t)(problem->depth + problem->spare);
+}
+
+static inline Finding family_finding(const Move *family, uint32_t stride) {
+  Finding finding;
+  memcpy(&finding, family + stride - FINDING_MOVES, sizeof finding);
+  return finding;
+}
 
 #endif

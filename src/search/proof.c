@@ -17,7 +17,7 @@ starsolve_code proof_open(Proof *proof, Problem *problem, const starsolve_option
                    .best = STARSOLVE_NONE,
                    .lower_bound = problem->lower_bound < options->below ? problem->lower_bound : options->below,
                    .error = error};
-  if (!reserve_open(&proof->reserve, problem->depth) || !proof->solution || !proof->scratch)
+  if (!reserve_open(&proof->reserve, problem->depth, problem_stride(problem)) || !proof->solution || !proof->scratch)
     return OUT_OF_MEMORY(error);
   return STARSOLVE_OK;
 }
@@ -42,7 +42,7 @@ static bool verified(Proof *proof, const int *solution, int64_t cost, const char
   int64_t checked = 0;
   if (proof->problem->check(proof->problem, solution, &checked, &error))
     proof_fail(proof, "internal error: %s gave an invalid solution: %s", finder, error.message);
-  else if (checked != cost || cost < proof->lower_bound)
+  else if ((proof->problem->counts ? checked >= proof->round.limit : checked != cost) || cost < proof->lower_bound)
     proof_fail(proof, "internal error: %s gave cost %" PRId64 " for a solution of %" PRId64 ", with bound %" PRId64,
                finder, cost, checked, proof->lower_bound);
   return !proof->code;
@@ -68,11 +68,28 @@ void proof_offer_path(Proof *proof, const Move *path, int64_t cost) {
     proof_list(proof, proof->scratch, cost);
 }
 
+void proof_take_finding(Proof *proof, const Move *family) {
+  const Problem *problem = proof->problem;
+  const Finding finding = problem->findings ? family_finding(family, problem_stride(problem)) : (Finding){0};
+  if (!finding.weight) return;
+  proof->solutions += finding.weight;
+  if (proof->goal == GOAL_COUNT) return;
+  Move *path = calloc((size_t)problem->depth + 1, sizeof *path);
+  if (!path) {
+    proof_fail(proof, "out of memory");
+    return;
+  }
+  memcpy(path, family + FAMILY_PATH, family[FAMILY_DEPTH] * sizeof *path);
+  path[family[FAMILY_DEPTH]] = MOVE_END;
+  proof_offer_path(proof, path, finding.cost);
+  free(path);
+}
+
 static int64_t next_limit(const Proof *proof) {
-  if (proof->goal != GOAL_IMPROVE) return proof->best + 1;
+  if (proof->goal != GOAL_IMPROVE && !proof->problem->counts) return proof->best + 1;
   const int64_t below = proof->options->below, ceiling = proof->problem->ceiling;
   const int64_t highest = proof->best < ceiling ? proof->best : ceiling;
-  if (below != STARSOLVE_NONE) return below < highest ? below : highest;
+  if (below != STARSOLVE_NONE || proof->problem->counts) return below < highest ? below : highest;
   /* A bound beyond what the user's gap needs would be wasted. */
   const int64_t enough = highest - (int64_t)(fmin(proof->options->gap, 1) * (double)highest);
   return pacing_next_limit(proof, enough > proof->lower_bound ? enough : highest);
@@ -93,6 +110,7 @@ static void plant_root(Proof *proof) {
   if (!proof_prepare(proof)) return;
   Move *root = calloc(problem_stride(problem), sizeof *root);
   if (root) problem->expand(problem, proof->round.limit, root);
+  if (root) proof_take_finding(proof, root);
   if (!root || !reserve_add(&proof->reserve, root, root[FAMILY_CHILDREN] > 0)) proof_fail(proof, "out of memory");
   free(root);
 }
@@ -100,6 +118,7 @@ static void plant_root(Proof *proof) {
 void proof_begin_round(Proof *proof) {
   reserve_clear(&proof->reserve);
   proof->solutions = 0;
+  if (proof->problem->counts) proof->goal = proof_counting_goal(proof);
   proof->round.limit = next_limit(proof);
   runtime_event("round under %" PRId64, proof->round.limit);
   plant_root(proof);
@@ -112,17 +131,18 @@ void proof_end_round(Proof *proof) {
     return;
   }
   if (proof->goal != GOAL_IMPROVE) {
-    if (!proof->solutions) proof_fail(proof, "internal error: the count missed the optimal solution");
+    if (!proof->solutions && !proof->problem->counts)
+      proof_fail(proof, "internal error: the count missed the optimal solution");
     proof->done = true;
     return;
   }
   if (proof_limit(proof) > proof->lower_bound) proof->lower_bound = proof_limit(proof);
-  if (proof->lower_bound >= proof->problem->ceiling)
-    proof_fail(proof, "internal error: the search missed every solution");
+  const bool barren = proof->lower_bound >= proof->problem->ceiling;
+  if (barren && !proof->problem->findings) proof_fail(proof, "internal error: the search missed every solution");
   proof->earlier[1] = proof->earlier[0];
   proof->earlier[0] = proof->round;
   const bool solved = proof->best <= proof->lower_bound;
   if (solved && proof->options->all) proof->goal = proof_counting_goal(proof);
-  proof->done = solved ? !proof->options->all : proof->lower_bound >= proof->options->below;
+  proof->done = solved ? !proof->options->all : barren || proof->lower_bound >= proof->options->below;
   if (!proof->done && !proof->code) proof_begin_round(proof);
 }

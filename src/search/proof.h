@@ -69,6 +69,8 @@ void proof_offer_path(Proof *proof, const Move *path, int64_t cost);
 void proof_list(Proof *proof, const int *solution, int64_t cost);
 /* Suits the problem to the round. Returns whether that has a tree. */
 bool proof_prepare(Proof *proof);
+/* For a family that has just been made: counts and offers its node, if the problem has Findings and that is one. */
+void proof_take_finding(Proof *proof, const Move *family);
 /* Puts the next round's root in the reserve, or sets `done`. */
 void proof_begin_round(Proof *proof);
 /* For when no family is left, or proof_round_is_moot. Begins the next round. */

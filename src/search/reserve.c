@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool reserve_open(Reserve *reserve, int depths) {
-  *reserve = (Reserve){calloc((size_t)depths, sizeof(Shelf)), depths, FAMILY_PATH + (uint32_t)depths, 0};
+bool reserve_open(Reserve *reserve, int depths, uint32_t stride) {
+  *reserve = (Reserve){calloc((size_t)depths, sizeof(Shelf)), depths, stride, 0};
   return reserve->shelves != NULL;
 }
 

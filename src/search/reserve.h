@@ -19,7 +19,7 @@ typedef struct {
 } Reserve;
 
 /* Both return false without memory. */
-bool reserve_open(Reserve *reserve, int depths);
+bool reserve_open(Reserve *reserve, int depths, uint32_t stride);
 bool reserve_add(Reserve *reserve, const Move *families, size_t count);
 
 /* Moves out up to `most`, and returns how many. The deepest go first, as in a depth-first search, so that the

@@ -88,6 +88,8 @@ static void watch(Run *run, Crew *crew, double seconds) {
 
 /* Starting a GPU takes some tenths of a second, in which the cores finish an easy proof, or a short time limit. */
 static double seconds_before_gpus(const Run *run) {
+  const Problem *problem = run->proof.problem;
+  if (!problem->frontier[DEVICE_CUDA] && !(problem->staging && problem->staging->kernels[DEVICE_CUDA])) return INFINITY;
   if (!runtime_gpus_deferred() || run->deadline - clock_seconds() < 1) return INFINITY;
   return proof_uses_heuristics(&run->proof) ? 0.15 : 0.02;
 }
@@ -135,13 +137,14 @@ starsolve_code run_conclude(Run *run, starsolve_result *result, starsolve_error 
   run_report(run, NULL);
   const bool found = proof->best != STARSOLVE_NONE;
   const bool proved = proof->done && !proof->lineage.splits;
-  if (proved && found && proof->options->all && asprintf(&result->solutions, "%" PRIu64, proof->solutions) < 0) {
+  const bool answered = found || proof->problem->counts;
+  if (proved && answered && proof->options->all && asprintf(&result->solutions, "%" PRIu64, proof->solutions) < 0) {
     result->solutions = NULL;
     return OUT_OF_MEMORY(error);
   }
   result->part_done = proof->done && !proved;
   parts_describe(&proof->lineage, result->part, sizeof result->part);
-  result->status = !proved ? STARSOLVE_STOPPED : found ? STARSOLVE_OPTIMAL : STARSOLVE_NONE_BELOW;
+  result->status = !proved ? STARSOLVE_STOPPED : answered ? STARSOLVE_OPTIMAL : STARSOLVE_NONE_BELOW;
   result->cost = proof->best;
   result->lower_bound = proof->lower_bound;
   result->nodes = proof->nodes;

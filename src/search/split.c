@@ -84,6 +84,7 @@ static bool divide(Heap *heap, Piece *piece, Move *family) {
   if (!half) {
     family[FAMILY_DEPTH]++;
     heap->proof->problem->expand(heap->proof->problem, proof_limit(heap->proof), family);
+    proof_take_finding(heap->proof, family);
     heap->proof->nodes++;
     heap->proof->round.nodes++;
     return add(heap, family, -1);
@@ -149,7 +150,9 @@ static starsolve_code write_parts(const Heap *heap, const char *path, starsolve_
   *place = (Part){.count = (uint32_t)parts};
   if (getrandom(&place->split, sizeof place->split, 0) != sizeof place->split)
     return FAILURE(error, "cannot name the split: %s", strerror(errno));
-  starsolve_code code = reserve_open(&part.reserve, part.problem->depth) ? STARSOLVE_OK : OUT_OF_MEMORY(error);
+  starsolve_code code = reserve_open(&part.reserve, part.problem->depth, problem_stride(part.problem))
+                            ? STARSOLVE_OK
+                            : OUT_OF_MEMORY(error);
   char name[PATH_MAX + 16];
   size_t next = 0;
   int written = 0;

@@ -40,9 +40,8 @@ const char *tracks_arrange(const Problem *problem, Track tracks[DEVICE_KINDS]) {
   if (!cores && (arrangement == ARRANGEMENT_GPU_BOUND || arrangement == ARRANGEMENT_BESIDE)) return "a CPU worker";
 
   const int gpu_chains = CHAINS_PER_STREAM * streams;
-  const int32_t anywhere = STARPU_CPU | STARPU_CUDA;
-  const int32_t gpu = arrangement == ARRANGEMENT_FREE ? anywhere : STARPU_CUDA;
-  const int32_t cpu = arrangement == ARRANGEMENT_FREE ? anywhere : STARPU_CPU;
+  int32_t cpu = STARPU_CPU, gpu = STARPU_CUDA;
+  if (arrangement == ARRANGEMENT_FREE) cpu = gpu = STARPU_CPU | STARPU_CUDA;
   if (arrangement == ARRANGEMENT_GPU_BOUND)
     tracks[DEVICE_CUDA] = make_track(problem, DEVICE_CUDA, gpu_chains + cores, cpu, gpu);
   else

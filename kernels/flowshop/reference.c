@@ -53,6 +53,8 @@ typedef struct {
 static bool bound_one_machine(const Shop *shop, const Node *node, int64_t limit, Batch *batch) {
   bool any = false;
   memset(batch->open, 0, sizeof batch->open);
+  memset(batch->bound, 0, sizeof batch->bound);
+  memset(batch->best_pair, -1, sizeof batch->best_pair);
   for (int i = 0, job = batch->first; i < BATCH && job < shop->jobs; i++, job++) {
     if (node->placed[job] || (shop->twin[job] >= 0 && !node->placed[shop->twin[job]])) continue;
     const uint32_t *times = shop_times(shop, job);
@@ -62,7 +64,6 @@ static bool bound_one_machine(const Shop *shop, const Node *node, int64_t limit,
       for (int k = 0; k < shop->machines; k++)
         bound = lanes_max(bound, edge[k] + node->work[k] - times[k] + node->edge[!side][k]);
       batch->bound[i][side] = bound;
-      batch->best_pair[i][side] = -1;
       any |= batch->open[i][side] = bound < limit;
     }
   }
@@ -76,7 +77,7 @@ static void bound_pair(const Shop *shop, const Node *node, int pair, Batch *batc
   int count = 0;
   for (int at = 0; at < shop->jobs; at++) {
     present[count] = order + at;
-    count += !node->placed[order[at].job];
+    count += node->placed[order[at].job] ? 0 : 1;
   }
   for (int at = 0; at < count; at++) {
     paths[at] = path_through(rails, present[at]->first + present[at]->lag);

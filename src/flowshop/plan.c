@@ -53,7 +53,8 @@ static bool open_trial(Plan *plan, Shop *shop) {
   if (!trial) return false;
   *trial = *shop; /* which has no pairs yet */
   _Static_assert(2 * MAX_MACHINES - 3 <= SAMPLED_PAIRS, "a census has a place for each pair");
-  if (!(shop->machines <= 20 ? shop_add_pairs(trial) : shop_add_outer_pairs(trial))) return false;
+  const bool every_pair = shop->machines <= 20 && shop->jobs <= 64;
+  if (!(every_pair ? shop_add_pairs(trial) : shop_add_outer_pairs(trial))) return false;
   const uint32_t by_jobs = insertion_fits(shop) ? job_based_bound(shop) : 0;
   shop->root_bound = by_jobs > trial->root_bound ? by_jobs : trial->root_bound;
   return true;

@@ -39,7 +39,7 @@ static double job_sets(const Shop *shop) {
 }
 
 /* Whether orders repeat so few products that a table can cover the sets of jobs, many times over. Such trees are deep
- * and their samples far too low, and dominance gains a thousandfold where it costs at most fivefold. */
+ * and their samples far too low, and dominance can gain far more than it can cost. */
 static bool is_repetitive(const Shop *shop) { return job_sets(shop) <= fmin(MOST_SETS, ldexp(1, shop->jobs - 6)); }
 
 static void rank_pairs(const Shop *shop, const double *votes, Choice *choice) {
@@ -82,8 +82,8 @@ static double node_costs(const Shop *shop, const Trial *trial) {
  * when it branches on one side. Branching on both leaves more pairs of nodes of which neither dominates, and so do
  * more machines, which makes a look-up long. */
 static void price(const Shop *shop, bool may_dominate, Trial *trial) {
-  const double m = shop->machines, lookup = 100 + m * m * m / 4, both_sides = 8, sets = job_sets(shop),
-               nodes = tree_size(shop, trial);
+  const double m = shop->machines, lookup = 100 + m * m * m / 4, both_sides = 8;
+  const double sets = job_sets(shop), nodes = tree_size(shop, trial);
   const bool one_side = shop->sides != SIDES_LIGHTER;
   Choice *choice = &trial->choice;
   if (!shop->pair_count) {
@@ -148,9 +148,8 @@ static const Trial *run(const Shop *shop, Race race, double hasty_above, Trial *
         trial->cost *= tree_size(shop, &trials[TWO_MACHINE]) / tree_size(shop, trial);
     }
     const double cost = cheapest(trials)->cost;
-    if (cost > hasty_above) return cheapest(trials);
-    if (width > first_width && 3 * spent > fmin(LONGEST_RACE, fmax(fmin(cost, INSURANCE), share_of_search * cost)))
-      return cheapest(trials);
+    if (cost > hasty_above || 3 * spent > LONGEST_RACE) return cheapest(trials);
+    if (width > first_width && 3 * spent > fmax(fmin(cost, INSURANCE), share_of_search * cost)) return cheapest(trials);
   }
 }
 

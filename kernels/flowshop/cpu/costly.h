@@ -80,7 +80,7 @@ OPERATOR void bound_pair(const Tables *tables, const Lanes *block, Costly *restr
   int count = 0;
   for (int at = 0; at < n; at++) {
     present[count] = order + at;
-    count += costly->record_of[order[at].job] != NULL;
+    count += costly->record_of[order[at].job] ? 1 : 0;
   }
 
   Lanes *restrict paths = costly->paths;

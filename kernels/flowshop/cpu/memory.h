@@ -49,21 +49,22 @@ OPERATOR Mask dominates(const Tables *tables, const Lanes *a, const Lanes *b) {
   return lanes_equal(loss, (Lanes){0});
 }
 
-static inline Lanes *memory_add_page(Memory *memory, uint32_t chain) {
+static inline uint32_t memory_add_page(Memory *memory, uint32_t chain) {
   if (memory->used == memory->capacity) {
     memset(memory->first, 0, sizeof(uint32_t) << CHAIN_BITS);
     memory->used = 1;
   }
   memory->next[memory->used] = memory->first[chain];
   memory->first[chain] = memory->used;
-  return memset(memory_page(memory, memory->used++), 0, (size_t)memory->rows * sizeof(Lanes));
+  memset(memory_page(memory, memory->used), 0, (size_t)memory->rows * sizeof(Lanes));
+  return memory->used++;
 }
 
 /* Whether an earlier node dominates the one in this lane, which must have a job left. If not, it is remembered, and
  * those that it dominates are forgotten. */
 static inline bool memory_drops(Memory *memory, const Tables *tables, const Lanes *block, int lane) {
   const int jobs = 2 * tables->machines, rows = memory->rows;
-  Lanes *node = memory_page(memory, 0), *home = NULL;
+  Lanes *node = memory_page(memory, 0);
   uint64_t hash = 0;
   for (int k = 0; k < tables->machines; k++) {
     node[k] = lanes_all(block[k][lane]);
@@ -75,7 +76,7 @@ static inline bool memory_drops(Memory *memory, const Tables *tables, const Lane
     hash = (hash + word) * 0x9e3779b97f4a7c15U;
   }
   const uint32_t chain = (uint32_t)(hash >> (64 - CHAIN_BITS));
-  uint32_t free_lanes = 1;
+  uint32_t home = 0, free_lanes = 1;
   for (uint32_t at = memory->first[chain]; at; at = memory->next[at]) {
     Lanes *page = memory_page(memory, at), different = {0}, taken = {0};
     for (int row = jobs; row < rows; row++) different |= page[row] ^ node[row];
@@ -88,11 +89,11 @@ static inline bool memory_drops(Memory *memory, const Tables *tables, const Lane
     for (int row = jobs; row < rows; row++) taken |= page[row];
     const uint32_t vacant = mask_bits(lanes_equal(taken, (Lanes){0}));
     if (home || !vacant) continue;
-    home = page;
+    home = at;
     free_lanes = vacant;
   }
-  if (!home) home = memory_add_page(memory, chain);
-  for (int row = 0; row < rows; row++) home[row][__builtin_ctz(free_lanes)] = node[row][0];
+  Lanes *page = memory_page(memory, home ? home : memory_add_page(memory, chain));
+  for (int row = 0; row < rows; row++) page[row][__builtin_ctz(free_lanes)] = node[row][0];
   return false;
 }
 

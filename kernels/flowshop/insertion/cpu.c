@@ -82,13 +82,13 @@ OPERATOR void pass_from_back(Frontier *frontier, const Mask *own, Lanes shares, 
     Lanes descending = {0}, *restrict fixed = frontier->fixed + at * m;
     behind -= m;
     for (int k = m - 1; k >= 0; k--) {
-      const Lanes before = crossing[k];
+      const Lanes entering = crossing[k];
       Lanes time = lanes_splat(times[0][k]);
       for (int p = 1; p < parents; p++) time = lanes_select(own[p], lanes_splat(times[p][k]), time);
       fixed[k] = time;
-      crossing[k] = next_crossing(before, descending, tolls[k], time);
+      crossing[k] = next_crossing(entering, descending, tolls[k], time);
       behind[k] = meeting_half(crossing[k], tolls[k]);
-      descending = leave_machine(descending, before, time);
+      descending = leave_machine(descending, entering, time);
     }
   }
 }
@@ -104,11 +104,11 @@ OPERATOR void pass_from_front(Frontier *frontier, Lanes shares, Lanes limit) {
   for (int gap = 0; gap <= depth; gap++, behind += m, fixed += m) {
     Lanes descending = {0}, down_own = {0}, longest = {0};
     for (int k = 0; k < m; k++) {
-      const Lanes before = crossing[k];
-      longest = lanes_add_max(next_crossing(before, down_own, tolls[k], own[k]), behind[k], longest);
-      down_own = leave_machine(down_own, before, own[k]);
-      crossing[k] = next_crossing(before, descending, tolls[k], fixed[k]);
-      descending = leave_machine(descending, before, fixed[k]);
+      const Lanes entering = crossing[k];
+      longest = lanes_add_max(next_crossing(entering, down_own, tolls[k], own[k]), behind[k], longest);
+      down_own = leave_machine(down_own, entering, own[k]);
+      crossing[k] = next_crossing(entering, descending, tolls[k], fixed[k]);
+      descending = leave_machine(descending, entering, fixed[k]);
     }
     frontier->slack[gap] = lanes_excess(limit, lanes_excess(longest, shares));
   }

@@ -110,7 +110,7 @@ void partial_bounds(const Shop *shop, const Partial *node, int job, uint32_t *bo
 void insertion_children(const Shop *shop, int64_t limit, const Move *path, int depth, Brood *brood) {
   Partial node;
   partial_replay(shop, path, depth, &node);
-  uint32_t least = UINT32_MAX, bounds[INSERTION_JOBS];
+  uint32_t least = UINT32_MAX, bounds[INSERTION_JOBS] = {0};
   brood->count = 0;
   for (int job = 0; job < shop->jobs && least; job++) {
     const int first = node.loose >> job & 1 ? partial_first_gap(shop, &node, job) : -1;

@@ -76,4 +76,4 @@ class SearchTest(unittest.TestCase):
             result = self.solve(*arguments, *limit, **machines[(runs - 1) % len(machines)])
             if result["status"] != "stopped":
                 return result, runs
-        self.fail("the runs make no progress")
+        raise AssertionError("the runs make no progress")

@@ -37,7 +37,7 @@ class Resumes(SearchTest):
             if results:
                 self.assertGreater(kills, 1)
                 return results[0]
-        self.fail("the runs make no progress")
+        raise AssertionError("the runs make no progress")
 
     def test_after_kills(self):
         self.assertEqual(self.kill_until_done(PROOF)["nodes"], self.solve(*PROOF)["nodes"])

@@ -17,7 +17,8 @@ LDADD = libstarsolve_core.la
 lib_LTLIBRARIES = libstarsolve.la
 libstarsolve_la_SOURCES =
 libstarsolve_la_LIBADD = libstarsolve_core.la
-libstarsolve_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0
+# Hidden visibility alone would leave instances of the C++ library's templates exported.
+libstarsolve_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -export-symbols-regex '^starsolve_'
 pkginclude_HEADERS = include/starsolve/base.h include/starsolve/flowshop.h include/starsolve/search.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = starsolve.pc
@@ -85,6 +86,7 @@ include tests/cluster/local.mk
 include tests/bounds/local.mk
 include tests/staged/local.mk
 include tests/cli/local.mk
+include tests/library/local.mk
 
 # `make -k -j tidy` runs clang-tidy on every C source of this configuration. Two of the kernels' variants are enough
 # to reach both lane widths and both kinds of mask.

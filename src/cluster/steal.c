@@ -14,7 +14,7 @@
 
 enum {
   RANDOM_ATTEMPTS = 2,
-  FAMILIES_A_CORE = 64, /* enough in a reserve, and the most in a parcel, for each core's worth of a rank */
+  FAMILIES_A_CORE = 64, /* enough in a reserve, and the most from a GPU, for each core's worth of a rank */
   PARCEL_BYTES = 4 << 20
 };
 
@@ -126,7 +126,8 @@ static void give(Member *member, int rank, double fraction) {
   Peer *peer = &member->peers[rank];
   const size_t family_bytes = proof->reserve.stride * sizeof(Move);
   size_t most = STARPU_MIN(proof->reserve.count, PARCEL_BYTES / family_bytes);
-  if (!peer->strength.gpus) most = STARPU_MIN(most, FAMILIES_A_CORE * (size_t)peer->strength.weight);
+  if (!peer->strength.gpus && own_strength(member).gpus)
+    most = STARPU_MIN(most, FAMILIES_A_CORE * (size_t)peer->strength.weight);
   Families parcel = {world_allocate(member->world, most * family_bytes), 0, (uint32_t)most};
   const bool dry = peer->waiter || peer->request == NEED_DRY;
   parcel.count = reserve_part(&proof->reserve, fraction, dry, parcel.moves, parcel.capacity);
@@ -215,7 +216,8 @@ bool steal_act(Member *member) {
   if (dry || stealing->limit != proof->round.limit) stealing->busy_since = now;
   stealing->limit = proof->round.limit;
   ask(member, dry, now);
-  if (!dry) return serve(member, now) || stealing->victim != NOBODY;
+  /* What no worker has taken up yet is not passed on, or it might go round for ever. */
+  if (!dry) return !crew_is_searching(member->crew) || serve(member, now) || stealing->victim != NOBODY;
   stealing->cutting = false;
   for (int rank = 0; rank < member->world->size; rank++) refuse(member, rank);
   return true;

@@ -35,6 +35,8 @@ void crew_close(Crew *crew);
 
 /* For a proof that is shared: whether no family that matters is left, in the reserve or with a worker. */
 bool crew_is_dry(Crew *crew);
+/* Whether some worker has taken up families. */
+bool crew_is_searching(const Crew *crew);
 /* Has each of the fastest workers that hold families cut this share into the reserve, and says whether all have. */
 void crew_ask(Crew *crew, Share share);
 bool crew_has_answered(const Crew *crew);

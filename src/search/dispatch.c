@@ -240,9 +240,16 @@ bool crew_is_dry(Crew *crew) {
   return is_dry(crew->proof, &survey);
 }
 
+bool crew_is_searching(const Crew *crew) {
+  for (const Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++)
+    if (agent->frontier == FRONTIER_LOADED) return true;
+  return pipeline_is_busy(crew->pipeline);
+}
+
 void crew_ask(Crew *crew, Share share) {
   const DeviceKind kind = take_survey(crew).of[DEVICE_CUDA].loaded ? DEVICE_CUDA : DEVICE_CPU;
   crew->asked_share = share;
+  if (share != SHARE_LITTLE) pipeline_ask(crew->pipeline); /* it spares a little unasked */
   for (Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++)
     agent->asked = agent->kind == kind && agent->frontier == FRONTIER_LOADED;
   crew_dispatch(crew);
@@ -251,5 +258,5 @@ void crew_ask(Crew *crew, Share share) {
 bool crew_has_answered(const Crew *crew) {
   for (const Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++)
     if (agent->asked || agent->parcel_state == PARCEL_FOR_RESERVE) return false;
-  return true;
+  return !pipeline_is_asked(crew->pipeline);
 }

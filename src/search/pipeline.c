@@ -71,7 +71,8 @@ static void set_live(Slot *slot, bool live) {
 static void end_batch(Slot *slot) {
   const Proof *proof = slot->crew->proof;
   const bool wanted = slot->crew->phase == CREW_WORKING && !proof->code && !proof->done && !proof_round_is_moot(proof);
-  if (wanted && slot->stock.count && start_batch(slot)) return;
+  if (wanted && !slot->asked && slot->stock.count && start_batch(slot)) return;
+  slot->asked = false;
   slot_hand_back(slot);
   set_live(slot, false);
 }
@@ -120,6 +121,16 @@ void pipeline_feed(Pipeline *pipeline) {
 }
 
 bool pipeline_is_busy(const Pipeline *pipeline) { return pipeline && pipeline->live; }
+
+void pipeline_ask(Pipeline *pipeline) {
+  for (int i = 0; pipeline && i < pipeline->slot_count; i++) pipeline->slots[i].asked = pipeline->slots[i].live;
+}
+
+bool pipeline_is_asked(const Pipeline *pipeline) {
+  for (int i = 0; pipeline && i < pipeline->slot_count; i++)
+    if (pipeline->slots[i].asked) return true;
+  return false;
+}
 
 static bool open_slots(Pipeline *pipeline, Track *track) {
   if (track->tuner.most > pipeline->plant.most_nodes) pipeline->plant.most_nodes = track->tuner.most;

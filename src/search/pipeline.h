@@ -16,6 +16,10 @@ void pipeline_feed(Pipeline *pipeline);
 /* Whether a chain is live. */
 bool pipeline_is_busy(const Pipeline *pipeline);
 
+/* Has each live chain move its stock to the reserve after its batch, and says whether one has yet to. */
+void pipeline_ask(Pipeline *pipeline);
+bool pipeline_is_asked(const Pipeline *pipeline);
+
 /* Once no chain is live, and without the lock. */
 void pipeline_close(Pipeline *pipeline);
 

@@ -14,6 +14,7 @@ typedef struct {
   Crew *crew;
   Track *track;
   bool live;      /* it has a task; else its stock is empty */
+  bool asked;     /* for its stock, by another rank */
   uint32_t claim; /* what it expects to take from the reserve */
   Reserve stock;
 

@@ -3,12 +3,10 @@
 
 #include "tests/cluster/proof.h"
 
-enum { BELOW = OPTIMUM - 20 };
-
 static uint64_t nodes_on(int ranks) {
   starsolve_result result;
   starsolve_error error;
-  if (prove(BELOW, &result, &error)) fail_at(__FILE__, __LINE__, error.message);
+  if (prove(&result, &error)) fail_at(__FILE__, __LINE__, error.message);
   REQUIRE(result.status == STARSOLVE_NONE_BELOW && result.ranks == ranks && result.worker_count == ranks);
   const uint64_t nodes = result.nodes;
   starsolve_result_free(&result);
@@ -25,7 +23,7 @@ static void take_part(int size, uint64_t expected) {
     REQUIRE(starsolve_cluster_serve(NULL, &error) == STARSOLVE_FAILED);
     REQUIRE(nodes_on(size) == expected && nodes_on(size) == expected);
   } else {
-    REQUIRE(prove(BELOW, &result, &error) == STARSOLVE_FAILED);
+    REQUIRE(prove(&result, &error) == STARSOLVE_FAILED);
     REQUIRE(!starsolve_cluster_serve(NULL, &error));
   }
   REQUIRE(!starsolve_cluster_leave(&error));

@@ -56,7 +56,7 @@ starsolve_code __wrap_cluster_solve(Problem *problem, const Recipe *recipe, cons
 static void lead(int gpus, uint64_t expected) {
   starsolve_result result;
   starsolve_error error;
-  if (prove(OPTIMUM, &result, &error)) fail_at(__FILE__, __LINE__, error.message);
+  if (prove(&result, &error)) fail_at(__FILE__, __LINE__, error.message);
   REQUIRE(result.status == STARSOLVE_NONE_BELOW && result.nodes == expected);
   for (const starsolve_worker *worker = result.workers; worker < result.workers + result.worker_count; worker++) {
     if (strcmp(worker->kind, "cuda") != 0) continue;
@@ -76,7 +76,7 @@ int main(int count, char **arguments) {
   set_variable("STARPU_NCPU", "1");
   if (strcmp(own_rank, "0") == 0) {
     set_variable("STARPU_NCUDA", "0");
-    REQUIRE(!prove(OPTIMUM, &alone, &error));
+    REQUIRE(!prove(&alone, &error));
   }
   stand_in_install(gpus);
   cores_crawl = true;

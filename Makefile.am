@@ -32,7 +32,7 @@ check_LTLIBRARIES =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = CHANGELOG.md CITATION.cff LICENSE
 
 TESTS =
 TEST_EXTENSIONS = .sh .py
@@ -41,7 +41,7 @@ PY_LOG_COMPILER = python3
 AM_TESTS_ENVIRONMENT = export STARSOLVE='$(abs_builddir)/starsolve' STARPU_HOME='$(abs_builddir)/tests/home';
 
 # No fragment needs to list its headers, scripts or data: the archive takes these folders whole, less what is built.
-dist_folders = codelets docs examples include kernels schedulers scripts src tests
+dist_folders = codelets docs examples include kernels packaging schedulers scripts src tests
 dist-hook:
 	cd $(srcdir) && find $(patsubst $(srcdir)/%,%,$(wildcard $(dist_folders:%=$(srcdir)/%))) \
 	  \( -name '.?*' -o -name __pycache__ -o -path tests/home \) -prune -o -type f \
@@ -80,6 +80,7 @@ include src/problem/local.mk
 include src/queens/local.mk
 include src/qap/local.mk
 include src/cli/local.mk
+include examples/local.mk
 include tests/runtime/local.mk
 include tests/search/local.mk
 include tests/cluster/local.mk

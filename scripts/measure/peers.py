@@ -17,6 +17,9 @@ PEERS = {
     "pbb-gpu": "its gpubb",
     "dist-cpu": "pfsp_c.out, of github.com/ivantag13/dist-GPU-accelerated-tree-search",
     "dist-gpu": "its pfsp_multigpu_cuda.out",
+    "queens-cpu": "nqueens_c.out, of github.com/Guillaume-Helbecque/GPU-accelerated-tree-search-Chapel",
+    "queens-gpu": "its nqueens_gpu_cuda.out",
+    "qaplib": "a folder of QAPLIB's files, with optima.tsv: name, n, optimum",
 }
 PROBE_GPU_BATCH = 2097152
 PBB_EXPLORERS = 131072
@@ -68,3 +71,8 @@ class Peers:
         """With the two-machine bound, forward branching and the optimum given."""
         output = self.run(f"dist-{device}", ["-i", int(taillard[2:]), "-l", 2, "-u", 1, "-D", 1, "-C", 0])
         return read_search(output, r"explored tree: (\d+)", r"Elapsed time: ([\d.]+)")
+
+    def queens(self, device: str, size: int) -> Search:
+        return read_search(
+            self.run(f"queens-{device}", ["-N", size]), r"explored tree: (\d+)", r"Elapsed time: ([\d.]+)"
+        )

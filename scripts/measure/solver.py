@@ -66,6 +66,7 @@ class Solver:
     variables: dict[str, str] = field(default_factory=dict)
     cpus: tuple[int, ...] = ()
     launcher: tuple[str, ...] = ()
+    problem: str = "flowshop"
 
     def setting(self, **variables: str) -> "Solver":
         return replace(self, variables=self.variables | variables)
@@ -93,7 +94,7 @@ class Solver:
             *pinned(self.cpus),
             *self.launcher,
             self.command,
-            "flowshop",
+            self.problem,
             instance,
             "--json",
             "--quiet",

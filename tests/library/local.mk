@@ -14,3 +14,7 @@ tests_library_host_LDADD = libproblems.la $(runtime_test_libraries)
 
 check_PROGRAMS += $(library_tests)
 TESTS += $(library_tests) tests/library/test_commands.py tests/library/test_exports.sh tests/library/test_gpu.sh
+
+check_PROGRAMS += tests/library/timing
+tests_library_timing_SOURCES = tests/library/timing.c
+tests_library_timing_LDADD = libstarsolve.la

@@ -62,7 +62,7 @@ class Commands(unittest.TestCase):
             if result["status"] != "stopped":
                 self.assertGreater(runs, 0)
                 return result
-        self.fail("the runs make no progress")
+        raise AssertionError("the runs make no progress")
 
     def test_queens_counts(self):
         for size, count in enumerate(QUEENS, 1):
@@ -105,7 +105,9 @@ class Commands(unittest.TestCase):
     @unittest.skipUnless(QAPLIB.is_dir(), "QAPLIB's files are absent")
     def test_qaplib(self):
         with open(QAPLIB / "optima.tsv", encoding="utf-8") as table:
-            rows = [row for row in csv.DictReader(table, delimiter="\t") if int(row["n"]) <= 14 or row["optimum"] == "0"]
+            rows = [
+                row for row in csv.DictReader(table, delimiter="\t") if int(row["n"]) <= 14 or row["optimum"] == "0"
+            ]
         self.assertTrue(rows)
         for row in rows:
             result = self.solve("qap", QAPLIB / f"{row['name']}.dat")

@@ -71,9 +71,10 @@ static int part(double fraction, bool eager, uint32_t most) {
   Reserve reserve;
   Move families[FAMILIES * STRIDE];
   REQUIRE(reserve_open(&reserve, DEPTHS, STRIDE));
-  for (Move first = 0; first < FAMILIES * CHILDREN; first += CHILDREN) {
-    Move family[STRIDE] = {1 + first % 4, CHILDREN, first, first, first, first};
-    for (Move i = 0; i < CHILDREN; i++) family[FAMILY_PATH + family[FAMILY_DEPTH] + i] = first + i;
+  for (int first = 0; first < FAMILIES * CHILDREN; first += CHILDREN) {
+    const int depth = 1 + first % 4;
+    Move family[STRIDE] = {(Move)depth, CHILDREN, (Move)first};
+    for (int i = 0; i < CHILDREN; i++) family[FAMILY_PATH + depth + i] = (Move)(first + i);
     REQUIRE(reserve_add(&reserve, family, 1));
   }
   int seen[FAMILIES * CHILDREN] = {0};

@@ -31,6 +31,7 @@ typedef struct {
   double seconds;      /* since the solve began */
   uint64_t nodes;      /* as in starsolve_result */
   int64_t best;        /* or STARSOLVE_NONE */
+  const int *solution; /* of that cost, until the callback returns; or NULL */
   int64_t lower_bound; /* proved */
   int64_t limit;       /* the current round looks for costs under this */
   double seconds_left; /* in the round, from a sample; negative while unknown */

@@ -9,6 +9,7 @@ typedef struct {
   Proof proof;
   Tally tally;
   double began, deadline, next_progress, next_checkpoint;
+  int *shown; /* a copy of the incumbent for progress, as workers go on meanwhile */
   bool stopped;
   bool warned; /* progress has yet to report `warning` */
   starsolve_error warning;

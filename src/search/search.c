@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -46,9 +47,11 @@ void run_report(Run *run, Crew *crew) {
   const starsolve_options *options = proof->options;
   run->next_progress = clock_seconds() + PROGRESS_SECONDS;
   if (!options->on_progress) return;
+  memcpy(run->shown, proof->solution, (size_t)proof->problem->depth * sizeof(int));
   const starsolve_progress progress = {.seconds = clock_seconds() - run->began,
                                        .nodes = proof->nodes + proof->elsewhere.nodes,
                                        .best = proof->best,
+                                       .solution = proof->best == STARSOLVE_NONE ? NULL : run->shown,
                                        .lower_bound = proof->lower_bound,
                                        .limit = proof_limit(proof),
                                        .seconds_left = crew ? crew_seconds_left(crew) : -1,
@@ -165,12 +168,15 @@ starsolve_code run_open(Run *run, Problem *problem, const starsolve_options *opt
   *run = (Run){.began = now,
                .deadline = now + options->time_limit,
                .next_progress = now + PROGRESS_SECONDS,
-               .next_checkpoint = now + options->checkpoint_interval};
-  return proof_open(&run->proof, problem, options, error);
+               .next_checkpoint = now + options->checkpoint_interval,
+               .shown = calloc((size_t)problem->depth, sizeof(int))};
+  const starsolve_code code = proof_open(&run->proof, problem, options, error);
+  return code || run->shown ? code : OUT_OF_MEMORY(error);
 }
 
 void run_close(Run *run) {
   free(run->tally.workers);
+  free(run->shown);
   proof_close(&run->proof);
 }
 

@@ -12,10 +12,28 @@
 #include <mpi.h>
 #endif
 
+typedef struct {
+  const starsolve_flowshop *shop;
+  int64_t last;
+} Watcher;
+
+static void check_incumbent(const starsolve_progress *progress, void *user) {
+  Watcher *watcher = user;
+  starsolve_error error;
+  if (progress->solution)
+    REQUIRE(!starsolve_flowshop_check(watcher->shop, progress->solution, &watcher->last, NULL, &error));
+  REQUIRE(watcher->last == progress->best);
+}
+
 static void solve_shops(int count, uint64_t seed) {
   for (int i = 0; i < count; i++) {
     const starsolve_flowshop shop = random_shop(6, 4, TIMES_UNIFORM, &seed);
-    starsolve_result result = must_solve(&shop, (starsolve_flowshop_method){0}, starsolve_default_options());
+    Watcher watcher = {&shop, STARSOLVE_NONE};
+    starsolve_options options = starsolve_default_options();
+    options.on_progress = check_incumbent;
+    options.user = &watcher;
+    starsolve_result result = must_solve(&shop, (starsolve_flowshop_method){0}, options);
+    REQUIRE(watcher.last == result.cost);
     REQUIRE(result.status == STARSOLVE_OPTIMAL && result.cost == brute_force(&shop).makespan);
     starsolve_result_free(&result);
     free((void *)shop.times);
@@ -89,6 +107,7 @@ static void uses_the_hosts_starpu(void) {
 static void leaves_the_hosts_mpi_alone(void) {
 #ifdef STARSOLVE_MPI
   int ended = 1;
+  set_variable("OMPI_MCA_ess_singleton_isolated", "1"); /* else a daemon outlives the case */
   REQUIRE(MPI_Init(NULL, NULL) == MPI_SUCCESS);
   (void)solve_both(NULL);
   shut_down();

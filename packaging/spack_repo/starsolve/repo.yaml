@@ -1,0 +1,3 @@
+repo:
+  namespace: starsolve
+  api: v2.0

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -37,6 +38,15 @@ def ranks(count, *options, **variables):
 def on_rank(rank, command):
     """A wrapper that runs a shell command on one rank first."""
     return ("sh", "-c", f'[ "$OMPI_COMM_WORLD_RANK" != {rank} ] || {{ {command}; }}; exec "$0" "$@"')
+
+
+def correlated_proof(folder):
+    """Arguments for a shop on which a sample chooses the bound and the tree."""
+    draw = random.Random(10)
+    sizes = [draw.randint(5, 80) for _ in range(24)]
+    rows = (" ".join(str(size + draw.randint(0, 15)) for _ in range(10)) + "\n" for size in sizes)
+    (folder / "correlated").write_text("".join(rows))
+    return (folder / "correlated", "--rows", "jobs", "--below", 1979)
 
 
 def wait_until(condition, what):

@@ -5,7 +5,7 @@ import struct
 import unittest
 import zlib
 
-from ranks import PLAIN, SHORT, TAILLARD, SearchTest
+from ranks import PLAIN, SHORT, TAILLARD, SearchTest, correlated_proof
 
 
 class Parts(SearchTest):
@@ -64,6 +64,15 @@ class Parts(SearchTest):
         for suffixes in ("{1,2.?}", "{2.3,2.1.?,1,2.2}"):
             result = self.solve(*self.merging(suffixes))
             self.assertEqual((result["status"], result["nodes"]), ("none-below", expected))
+
+    def test_a_tree_that_a_sample_chose(self):
+        self.proof = correlated_proof(self.folder)
+        expected = self.solve(*self.proof)["nodes"]
+        self.split(3)
+        self.run_parts(1, 2)
+        self.solve(*self.merging())
+        result = self.solve(*self.proof, "--checkpoint", self.save)
+        self.assertEqual((result["status"], result["nodes"]), ("none-below", expected))
 
     def test_missing_repeated_and_foreign_parts(self):
         self.split(3)

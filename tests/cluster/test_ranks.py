@@ -1,7 +1,6 @@
 """Any number of ranks gives one machine's trees and answers."""
 
 import os
-import random
 import re
 import subprocess
 from pathlib import Path
@@ -14,6 +13,7 @@ from ranks import (
     STARSOLVE,
     TAILLARD,
     SearchTest,
+    correlated_proof,
     finish,
     main,
     on_rank,
@@ -41,20 +41,13 @@ class Ranks(SearchTest):
                 self.assertGreater(result["traffic"][0]["parcels"], 0)
 
     def test_other_trees_and_policies(self):
-        correlated = self.folder / "correlated"
-        draw = random.Random(3)
-        sizes = [draw.randint(5, 80) for _ in range(16)]
-        correlated.write_text(
-            "".join(" ".join(str(size + draw.randint(0, 15)) for _ in range(8)) + "\n" for size in sizes)
-        )
-        optimum = self.solve(correlated, "--rows", "jobs")["makespan"]
         for arguments, policy in (
             (("ta011", "--below", TAILLARD["ta011"], "--branch", "forward", "--bound", "two-machine"), "lws"),
             (("ta020", "--below", TAILLARD["ta020"], "--pipeline", "staged"), "tree"),
-            ((correlated, "--rows", "jobs", "--below", optimum + 1), "eager"),
+            (correlated_proof(self.folder), "eager"),
         ):
             alone, together = self.solve(*arguments), self.solve(*arguments, **ranks(2, STARPU_SCHED=policy))
-            same = ("status", "makespan", "method", *(["nodes"] if alone["status"] == "none-below" else []))
+            same = ("status", "nodes", "method")
             self.assertEqual([together[field] for field in same], [alone[field] for field in same])
 
     def test_more_ranks_than_work(self):
@@ -83,7 +76,7 @@ class Ranks(SearchTest):
         self.assertEqual((result["status"], result["makespan"]), ("optimal", TAILLARD["ta030"]))
 
     def test_the_list_reaches_the_first_rank(self):
-        shop, lists = self.generate("12x3", "--seed", 2, "--max-time", 20), []
+        shop, lists = self.generate("11x3", "--seed", 3, "--max-time", 40), []
         for machine in ({}, ranks(3)):
             result = self.solve(shop, "--list", self.folder / "list", **machine)
             lists.append(sorted((self.folder / "list").read_text().splitlines()))

@@ -126,13 +126,9 @@ void plan_describe(const Shop *shop, char *text, size_t size) {
   const int fewest = shop->pairs_at[shop->jobs - 1], all = shop->machines * (shop->machines - 1) / 2;
   int depth = 0;
   while (shop->pairs_at[depth] > fewest) depth++;
-  char pairs[64] = "";
-  if (fewest && fewest < all)
-    (void)snprintf(pairs, sizeof pairs, " on %d of %d pairs from depth %d", fewest, all, depth);
-  char weights[64] = "";
-  if (shop->front_weight[FRONT] != EVEN_WEIGHT || shop->front_weight[BACK] != EVEN_WEIGHT)
-    (void)snprintf(weights, sizeof weights, " (weights %u and %u to %d)", shop->front_weight[FRONT],
-                   shop->front_weight[BACK], EVEN_WEIGHT);
+  char pairs[96] = "", from[32] = "";
+  if (depth) (void)snprintf(from, sizeof from, " from depth %d", depth);
+  if (fewest && fewest < all) (void)snprintf(pairs, sizeof pairs, " on %d of %d pairs%s", fewest, all, from);
   if (shop->inserting)
     (void)snprintf(text, size, "bound by paths through large jobs, branching by insertion%s", twins);
   else

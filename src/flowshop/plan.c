@@ -129,6 +129,10 @@ void plan_describe(const Shop *shop, char *text, size_t size) {
   char pairs[96] = "", from[32] = "";
   if (depth) (void)snprintf(from, sizeof from, " from depth %d", depth);
   if (fewest && fewest < all) (void)snprintf(pairs, sizeof pairs, " on %d of %d pairs%s", fewest, all, from);
+  char weights[64] = "";
+  if (shop->front_weight[FRONT] != EVEN_WEIGHT || shop->front_weight[BACK] != EVEN_WEIGHT)
+    (void)snprintf(weights, sizeof weights, " (weights %u and %u to %d)", shop->front_weight[FRONT],
+                   shop->front_weight[BACK], EVEN_WEIGHT);
   if (shop->inserting)
     (void)snprintf(text, size, "bound by paths through large jobs, branching by insertion%s", twins);
   else

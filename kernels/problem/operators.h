@@ -2,8 +2,6 @@
 #ifndef STARSOLVE_PROBLEM_OPERATORS_H
 #define STARSOLVE_PROBLEM_OPERATORS_H
 
-#include <string.h>
-
 #include "kernels/problem/tree.h"
 
 #define TREE_NAME(part) TREE_EXPANDED(STARSOLVE_PROBLEM, part)
@@ -69,10 +67,7 @@ STARSOLVE_FUNCTION void tree_keep_node(const Tree *tree, const Batch *batch, uin
   for (uint32_t i = FAMILY_PATH; i < end; i++) family[i] = parent[i];
   family[end] = parent[end + origin.child];
   family[FAMILY_DEPTH] = (Move)(parent[FAMILY_DEPTH] + 1);
-  tree_put_children(family, verdict.children);
-  if (verdict.children.set && !tree_has_room(tree, family[FAMILY_DEPTH], verdict.children))
-    family[FAMILY_DEPTH] = MOVE_END;
-  memcpy(family + tree->stride - FINDING_MOVES, &verdict.finding, sizeof verdict.finding);
+  tree_put_verdict(tree, family, &verdict);
 }
 
 #endif

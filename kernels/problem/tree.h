@@ -3,6 +3,8 @@
 #ifndef STARSOLVE_PROBLEM_TREE_H
 #define STARSOLVE_PROBLEM_TREE_H
 
+#include <string.h>
+
 #include "kernels/staged.h"
 #include "starsolve/problem.h"
 
@@ -53,6 +55,15 @@ STARSOLVE_FUNCTION void tree_put_children(Move *family, starsolve_children child
   Move *list = family + FAMILY_PATH + family[FAMILY_DEPTH], count = 0;
   for (uint64_t set = children.set; set; set &= set - 1) list[count++] = (Move)(children.first + starsolve_lowest(set));
   family[FAMILY_CHILDREN] = count;
+}
+
+/* Completes a family whose path leads to the node that was visited. */
+STARSOLVE_FUNCTION void tree_put_verdict(const Tree *tree, Move *family, const Verdict *verdict) {
+  tree_put_children(family, verdict->children);
+  memcpy(family + tree->stride - FINDING_MOVES, &verdict->finding, sizeof verdict->finding);
+  if (!verdict->children.set || tree_has_room(tree, family[FAMILY_DEPTH], verdict->children)) return;
+  family[FAMILY_DEPTH] = MOVE_END;
+  family[FAMILY_CHILDREN] = 0;
 }
 
 /* A family's children come from one set, so they lie within TREE_WIDTH of the lowest. */

@@ -1,6 +1,4 @@
 /* What the search asks about single paths, answered by the CPU's kernels and the user's optional functions. */
-#include <string.h>
-
 #include "base/error.h"
 #include "problem/adapter.h"
 
@@ -9,25 +7,15 @@ static Verdict examine(const Problem *problem, const Move *path, int depth, int6
   return tree->cpu->examine(tree, path, depth, limit);
 }
 
+/* The kernels are the same in every round. */
 static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starsolve_error *error) {
-  (void)goal;
-  const starsolve_children children = examine(problem, NULL, 0, limit).children;
-  return !children.set || tree_has_room(problem->model, 0, children) ? STARSOLVE_OK
-                                                                     : FAILURE(error, PROBLEM_RULE_BROKEN);
+  (void)problem, (void)limit, (void)goal, (void)error;
+  return STARSOLVE_OK;
 }
 
-/* Only a sample or a split can meet a node that breaks the rules here. Its one child is then left to a kernel, which
- * meets the node again and fails. */
 static void expand(const Problem *problem, int64_t limit, Move *family) {
-  Verdict verdict = examine(problem, family + FAMILY_PATH, family[FAMILY_DEPTH], limit);
-  if (verdict.children.set && !tree_has_room(problem->model, family[FAMILY_DEPTH], verdict.children)) {
-    family[FAMILY_DEPTH]--;
-    family[FAMILY_CHILDREN] = 1;
-    verdict.finding.weight = 0;
-  } else {
-    tree_put_children(family, verdict.children);
-  }
-  memcpy(family + problem_stride(problem) - FINDING_MOVES, &verdict.finding, sizeof verdict.finding);
+  const Verdict verdict = examine(problem, family + FAMILY_PATH, family[FAMILY_DEPTH], limit);
+  tree_put_verdict(problem->model, family, &verdict);
 }
 
 static bool is_child(starsolve_children children, int move) {

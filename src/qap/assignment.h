@@ -18,11 +18,12 @@ typedef struct {
   int size;
   int64_t total;
   int64_t row_price[QAP_ROOM], column_price[QAP_ROOM];
-  int8_t owner[QAP_ROOM];             /* a column's row, or -1 */
+  int owner[QAP_ROOM];                /* a column's row, or -1 */
   int64_t costs[QAP_ROOM * QAP_ROOM]; /* rows of `size`, so that a small problem takes little cache */
 } qap_assignment;
 
 STARSOLVE_FUNCTION int64_t qap_reduced(const qap_assignment *a, int row, int column) {
+  /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `size` rows of costs are set */
   return a->costs[row * a->size + column] - a->row_price[row] - a->column_price[column];
 }
 
@@ -52,7 +53,7 @@ STARSOLVE_FUNCTION uint64_t qap_match_greedily(qap_assignment *a) {
     uint64_t tight = 0;
     for (int column = 0; column < a->size; column++) tight |= (uint64_t)(qap_reduced(a, row, column) == 0) << column;
     tight &= open;
-    if (tight) a->owner[starsolve_lowest(tight)] = (int8_t)row;
+    if (tight) a->owner[starsolve_lowest(tight)] = row;
     open ^= tight & (0 - tight);
     unmatched |= (uint64_t)!tight << row;
   }
@@ -63,17 +64,17 @@ STARSOLVE_FUNCTION uint64_t qap_match_greedily(qap_assignment *a) {
  * reach `enough`. */
 STARSOLVE_FUNCTION void qap_augment(qap_assignment *a, int start, int64_t enough) {
   int64_t distances[QAP_ROOM], distance = 0;
-  int8_t before[QAP_ROOM]; /* the column whose owner reaches this one, or -1 for `start` */
+  int before[QAP_ROOM]; /* the column whose owner reaches this one, or -1 for `start` */
   uint64_t waiting = starsolve_all(a->size);
-  for (int column = 0; column < a->size; column++) distances[column] = INT64_MAX;
-  int end = -1;
-  for (int row = start; row >= 0; row = a->owner[end]) {
-    const int from = end;
+  for (int column = 0; column < a->size; column++) distances[column] = INT64_MAX, before[column] = -1;
+  int end = 0;
+  for (int row = start, from = -1; row >= 0; row = a->owner[end], from = end) {
     int64_t nearest = INT64_MAX;
+    end = starsolve_lowest(waiting);
     for (uint64_t set = waiting; set; set &= set - 1) {
       const int column = starsolve_lowest(set);
       const int64_t way = distance + qap_reduced(a, row, column), known = distances[column];
-      before[column] = (int8_t)(way < known ? from : before[column]);
+      before[column] = way < known ? from : before[column];
       distances[column] = way < known ? way : known;
       end = distances[column] < nearest ? column : end;
       nearest = distances[column] < nearest ? distances[column] : nearest;
@@ -91,7 +92,7 @@ STARSOLVE_FUNCTION void qap_augment(qap_assignment *a, int start, int64_t enough
     a->row_price[a->owner[column]] += distance - distances[column];
   }
   for (; before[end] >= 0; end = before[end]) a->owner[end] = a->owner[before[end]];
-  a->owner[end] = (int8_t)start;
+  a->owner[end] = start;
 }
 
 /* Leaves the least cost in `total`, or a bound on it that is at least `enough`. */

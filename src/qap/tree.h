@@ -97,6 +97,7 @@ STARSOLVE_FUNCTION void qap_list_costs(const qap_model *model, const qap_state *
     }
     for (const uint32_t *list = distances; list < distances + used; list += length) {
       uint64_t sum = 0;
+      /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all the lists are equally long */
       for (int term = 0; term < length; term++) sum += (uint64_t)flows[term] * list[term];
       *cost++ = (int64_t)sum;
     }
@@ -107,9 +108,8 @@ STARSOLVE_FUNCTION void qap_list_costs(const qap_model *model, const qap_state *
  * this takes the one whose children leave the least room in all, as their subtrees are likely the smallest. */
 STARSOLVE_FUNCTION void qap_choose_children(const qap_state *state, const qap_assignment *a, int64_t gap,
                                             starsolve_children *children) {
-  int64_t rooms[2 * QAP_ROOM];
+  int64_t rooms[2 * QAP_ROOM] = {0};
   const int size = a->size;
-  for (int line = 0; line < 2 * size; line++) rooms[line] = 0;
   for (int row = 0; row < size; row++) {
     for (int column = 0; column < size; column++) {
       const int64_t reduced = qap_reduced(a, row, column), room = reduced < gap ? gap - reduced : 0;

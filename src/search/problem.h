@@ -18,7 +18,7 @@ struct Problem {
   int64_t ceiling;     /* every solution costs less */
 
   /* Solutions stand at any depth up to `depth`, and there may be none. `expand` and the prune stage leave a Finding
-   * in each family, and the stage sets the depth of one that breaks the problem's rules to MOVE_END. */
+   * in each family. One that breaks the problem's rules gets the depth MOVE_END, and no children. */
   bool findings;
   bool counts; /* every solution under `below` and the ceiling is counted, in one round */
 

@@ -71,7 +71,8 @@ void proof_offer_path(Proof *proof, const Move *path, int64_t cost) {
 void proof_take_finding(Proof *proof, const Move *family) {
   const Problem *problem = proof->problem;
   const Finding finding = problem->findings ? family_finding(family, problem_stride(problem)) : (Finding){0};
-  if (!finding.weight) return;
+  if (family[FAMILY_DEPTH] == MOVE_END) proof_fail(proof, PROBLEM_RULE_BROKEN);
+  if (!finding.weight || proof->code) return;
   proof->solutions += finding.weight;
   if (proof->goal == GOAL_COUNT) return;
   Move *path = calloc((size_t)problem->depth + 1, sizeof *path);

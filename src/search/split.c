@@ -186,7 +186,7 @@ starsolve_code parts_split(Proof *proof, const char *path, int count, starsolve_
   for (int depth = 0; ready && depth < proof->reserve.depths; depth++)
     ready = add_shelf(&heap, &proof->reserve.shelves[depth]);
   reserve_clear(&proof->reserve);
-  starsolve_code code = ready && refine(&heap) ? STARSOLVE_OK : OUT_OF_MEMORY(error);
+  starsolve_code code = ready && refine(&heap) ? proof->code : OUT_OF_MEMORY(error);
   if (!code) {
     deal(&heap);
     code = write_parts(&heap, path, error);

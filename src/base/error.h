@@ -14,8 +14,8 @@ __attribute__((format(printf, 2, 3))) static inline void error_format(starsolve_
 }
 
 /* Each fills `error` and yields its code. They are macros so that static analysis sees the code. */
-#define FAILURE(error, ...) (error_format(error, __VA_ARGS__), STARSOLVE_FAILED)
-#define BAD_INPUT(error, ...) (error_format(error, __VA_ARGS__), STARSOLVE_BAD_INPUT)
+#define FAILURE(error, ...) (error_format(error, __VA_ARGS__), (starsolve_code)STARSOLVE_FAILED)
+#define BAD_INPUT(error, ...) (error_format(error, __VA_ARGS__), (starsolve_code)STARSOLVE_BAD_INPUT)
 #define OUT_OF_MEMORY(error) FAILURE(error, "out of memory")
 
 #endif

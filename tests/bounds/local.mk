@@ -10,4 +10,4 @@ tests_bounds_techniques_gpu_SOURCES = tests/bounds/techniques.c tests/bounds/on_
 endif
 
 check_PROGRAMS += $(bounds_tests)
-TESTS += $(bounds_tests)
+TESTS += $(bounds_tests) tests/bounds/test_shop.sh

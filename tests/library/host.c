@@ -96,6 +96,7 @@ static void is_cancelled_and_goes_on(void) {
 
 static void uses_the_hosts_starpu(void) {
   set_variable("STARPU_SILENT", "1");
+  set_variable("HWLOC_PLUGINS_PATH", "none"); /* they leak */
   set_variable("STARPU_NCUDA", "0");
   REQUIRE(starpu_init(NULL) == 0);
   (void)solve_both(NULL);

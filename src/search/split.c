@@ -13,15 +13,14 @@
 #include "search/parts.h"
 #include "search/sample.h"
 
-enum {
-  PIECES_A_PART = 48,    /* a single estimate is often far out, but the errors of many cancel */
-  SAMPLES_A_DEPTH = 1024 /* the further families of a large checkpoint are taken to be like these */
-};
+/* The further families of a large checkpoint are taken to be like these. */
+enum { SAMPLES_A_DEPTH = 1024 };
 
 typedef struct {
   size_t at;   /* of its family in `moves` */
   double work; /* nodes, estimated */
   int part;
+  bool whole; /* it stays so, as no family holds all that it divides into */
 } Piece;
 
 typedef struct {
@@ -37,12 +36,22 @@ typedef struct {
 
 static Move *family_of(const Heap *heap, const Piece *piece) { return heap->moves + piece->at * heap->stride; }
 
-/* Wider samples err less. A larger tree repays them, unless there are so many pieces that the split would take long. */
-static int sample_width(const Heap *heap) { return (int)fmax(8, fmin(heap->work / 1e6, 512) / heap->parts); }
+/* A single estimate is often far out, but the errors of many cancel. Each costs milliseconds. */
+static double pieces_wanted(const Heap *heap) {
+  return fmax(48.0 * heap->parts, fmin(fmin(512.0 * heap->parts, 8192), heap->work / 1e4));
+}
 
-/* Samples the family if `work` is negative. These return false without memory. */
+/* Wider samples err less. A larger tree repays them, unless there are so many pieces that the split would take long. */
+static int sample_width(const Heap *heap) { return (int)fmax(8, fmin(heap->work / 1e5, 256) / heap->parts); }
+
+/* Negative without memory. */
+static double estimate(Heap *heap, const Move *family) {
+  const Sampling sampling = {proof_limit(heap->proof), random_next(&heap->seed), sample_width(heap), INFINITY};
+  return sample_nodes(heap->proof->problem, family, sampling);
+}
+
+/* These return false without memory. */
 static bool add(Heap *heap, const Move *family, double work) {
-  if (!family[FAMILY_CHILDREN]) return true;
   if (heap->stored == heap->capacity) {
     heap->capacity = 2 * heap->capacity + 256;
     Move *moves = reallocarray(heap->moves, heap->capacity, heap->stride * sizeof(Move));
@@ -51,10 +60,8 @@ static bool add(Heap *heap, const Move *family, double work) {
     if (pieces) heap->pieces = pieces;
     if (!moves || !pieces) return false;
   }
-  const Sampling sampling = {proof_limit(heap->proof), random_next(&heap->seed), sample_width(heap), INFINITY};
-  if (work < 0) work = sample_nodes(heap->proof->problem, family, sampling);
   memcpy(heap->moves + heap->stored * heap->stride, family, family_length(family) * sizeof(Move));
-  heap->pieces[heap->count++] = (Piece){heap->stored++, work, 0};
+  heap->pieces[heap->count++] = (Piece){heap->stored++, work, 0, false};
   heap->work += work;
   return work >= 0;
 }
@@ -64,8 +71,9 @@ static bool add_shelf(Heap *heap, const Shelf *shelf) {
   const double before = heap->work;
   double children = 0;
   for (size_t i = 0; i < shelf->count; i += step) {
-    children += shelf->moves[i * heap->stride + FAMILY_CHILDREN];
-    if (!add(heap, shelf->moves + i * heap->stride, -1)) return false;
+    const Move *family = shelf->moves + i * heap->stride;
+    children += family[FAMILY_CHILDREN];
+    if (!add(heap, family, estimate(heap, family))) return false;
   }
   const double sampled = heap->work - before;
   for (size_t i = 0; i < shelf->count; i++) {
@@ -75,26 +83,38 @@ static bool add_shelf(Heap *heap, const Shelf *shelf) {
   return true;
 }
 
+/* A piece whose sample came out low would never be looked at again, so it also inherits from the one that it came from.
+ */
+static bool add_heir(Heap *heap, const Move *family, double inherited) {
+  if (!family[FAMILY_CHILDREN]) return true;
+  const double sampled = estimate(heap, family);
+  return add(heap, family, sampled < 0 ? sampled : (sampled + inherited) / 2);
+}
+
 /* Replaces a piece with its two halves, or with the children of its only child, which then counts as a node. */
 static bool divide(Heap *heap, Piece *piece, Move *family) {
   memcpy(family, family_of(heap, piece), family_length(family_of(heap, piece)) * sizeof(Move));
-  heap->work -= piece->work;
-  *piece = heap->pieces[--heap->count];
   const Move children = family[FAMILY_CHILDREN], half = children / 2;
   if (!half) {
     family[FAMILY_DEPTH]++;
-    heap->proof->problem->expand(heap->proof->problem, proof_limit(heap->proof), family);
+    piece->whole = !heap->proof->problem->expand(heap->proof->problem, proof_limit(heap->proof), family);
+    if (piece->whole) return true;
+  }
+  const double work = piece->work;
+  heap->work -= work;
+  *piece = heap->pieces[--heap->count];
+  if (!half) {
     proof_take_finding(heap->proof, family);
     heap->proof->nodes++;
     heap->proof->round.nodes++;
-    return add(heap, family, -1);
+    return add_heir(heap, family, work);
   }
   Move *first = family + FAMILY_PATH + family[FAMILY_DEPTH];
   family[FAMILY_CHILDREN] = half;
-  if (!add(heap, family, -1)) return false;
+  if (!add_heir(heap, family, work * half / children)) return false;
   family[FAMILY_CHILDREN] = (Move)(children - half);
   memmove(first, first + half, (size_t)(children - half) * sizeof(Move));
-  return add(heap, family, -1);
+  return add_heir(heap, family, work * (children - half) / children);
 }
 
 static bool refine(Heap *heap) {
@@ -105,7 +125,7 @@ static bool refine(Heap *heap) {
     for (size_t i = heap->count; ready && i-- > 0;) {
       Piece *piece = &heap->pieces[i];
       /* Solutions are left to the kernels, and a small tree is not searched here. */
-      if (piece->work <= heap->work / heap->parts / PIECES_A_PART || piece->work < 100 ||
+      if (piece->whole || piece->work <= heap->work / pieces_wanted(heap) || piece->work < 100 ||
           family_of(heap, piece)[FAMILY_DEPTH] + 2 >= heap->proof->problem->depth)
         continue;
       ready = divide(heap, piece, family);

@@ -140,12 +140,13 @@ void reference_children(const Shop *shop, int64_t limit, const Move *path, int d
   for (int i = 0; i < back.count; i++) brood_add(brood, back.moves[i], back.bounds[i]);
 }
 
-void reference_expand(const Shop *shop, int64_t limit, Move *family) {
+bool reference_expand(const Shop *shop, int64_t limit, Move *family) {
   const int depth = family[FAMILY_DEPTH], room = shop->jobs - depth;
   Brood brood;
   reference_children(shop, limit, family + FAMILY_PATH, depth, NULL, &brood);
   family[FAMILY_CHILDREN] = (Move)(brood.count < room ? brood.count : room);
   memcpy(family + FAMILY_PATH + depth, brood.moves, family[FAMILY_CHILDREN] * sizeof(Move));
+  return brood.count <= room;
 }
 
 void reference_order(const Shop *shop, const Move *path, int *order) {

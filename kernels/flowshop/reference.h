@@ -15,8 +15,8 @@ typedef struct {
 void reference_children(const Shop *shop, int64_t limit, const Move *path, int depth, Ballot *ballot, Brood *brood);
 
 /* Lists those children in the family. Past half its depth, a node of the insertion tree can have more than a family
- * holds. The list is then cut short, which suits a sample but not a proof. */
-void reference_expand(const Shop *shop, int64_t limit, Move *family);
+ * holds. The list is then cut short, which suits a sample but not a proof, and this returns false. */
+bool reference_expand(const Shop *shop, int64_t limit, Move *family);
 
 /* The order that a complete path stands for. */
 void reference_order(const Shop *shop, const Move *path, int *order);

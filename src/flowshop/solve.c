@@ -59,8 +59,8 @@ static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starso
   return STARSOLVE_OK;
 }
 
-static void expand(const Problem *problem, int64_t limit, Move *family) {
-  reference_expand(problem->model, limit, family);
+static bool expand(const Problem *problem, int64_t limit, Move *family) {
+  return reference_expand(problem->model, limit, family);
 }
 
 static bool valid(const Problem *problem, const Move *family) {

@@ -13,9 +13,10 @@ static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starso
   return STARSOLVE_OK;
 }
 
-static void expand(const Problem *problem, int64_t limit, Move *family) {
+static bool expand(const Problem *problem, int64_t limit, Move *family) {
   const Verdict verdict = examine(problem, family + FAMILY_PATH, family[FAMILY_DEPTH], limit);
   tree_put_verdict(problem->model, family, &verdict);
+  return true;
 }
 
 static bool is_child(starsolve_children children, int move) {

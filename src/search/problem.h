@@ -37,8 +37,9 @@ struct Problem {
   starsolve_code (*prepare)(Problem *problem, int64_t limit, Goal goal, starsolve_error *error);
   unsigned version;
 
-  /* Lists the children under `limit` of the family's node, as the kernels would. */
-  void (*expand)(const Problem *problem, int64_t limit, Move *family);
+  /* Lists the children under `limit` of the family's node, as the kernels would. Returns false if there are more than
+   * the family has room for, which never happens at the root. */
+  bool (*expand)(const Problem *problem, int64_t limit, Move *family);
   bool (*valid)(const Problem *problem, const Move *family);
   void (*decode)(const Problem *problem, const Move *path, int *solution);
   /* Shares no code with the kernels. */

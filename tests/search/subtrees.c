@@ -29,7 +29,7 @@ static void make_child(const Problem *problem, int64_t limit, const Move *parent
   memmove(child, parent, end * sizeof(Move));
   child[end] = parent[end + (size_t)index];
   child[FAMILY_DEPTH]++;
-  problem->expand(problem, limit, child);
+  require(problem->expand(problem, limit, child), "a node has more children than a family holds");
 }
 
 static uint64_t count_nodes(const Problem *problem, int64_t limit, const Move *family) {
@@ -53,9 +53,10 @@ static bool find_subtree(const Problem *problem, int64_t limit, uint64_t *seed, 
   }
 }
 
-static void plant_subtree(const Problem *problem, int64_t limit, Move *family) {
+static bool plant_subtree(const Problem *problem, int64_t limit, Move *family) {
   (void)limit;
   memcpy(family, trial.root.moves, problem_stride(problem) * sizeof(Move));
+  return true;
 }
 
 /* The linker's --wrap puts this between the flow shop and the search. */

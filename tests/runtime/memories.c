@@ -34,6 +34,14 @@ static Fault cut(void *frontier, Share share, Families *families, bool *empty) {
   return cpu_kernel->cut(frontier, share, families, empty);
 }
 
+static __typeof__(((Problem *)NULL)->prepare) own_prepare;
+
+static starsolve_code prepare(Problem *problem, int64_t limit, Goal goal, starsolve_error *error) {
+  const starsolve_code code = own_prepare(problem, limit, goal, error);
+  problem->frontier[DEVICE_CUDA] = &gpu_kernel;
+  return code;
+}
+
 /* The linker's --wrap puts this between the flow shop and the search. */
 __typeof__(search_solve) __real_search_solve, __wrap_search_solve;
 
@@ -46,6 +54,8 @@ starsolve_code __wrap_search_solve(Problem *problem, const starsolve_options *op
   gpu_kernel.cut = cut;
   problem->frontier[DEVICE_CUDA] = &gpu_kernel;
   problem->heuristic[DEVICE_CUDA] = NULL;
+  own_prepare = problem->prepare;
+  problem->prepare = prepare;
   return __real_search_solve(problem, options, result, error);
 }
 

@@ -142,11 +142,23 @@ static bool add_to_tally(Tally *tally, const Agent *agent) {
   return true;
 }
 
+/* A core that now drives a GPU is no worker any more. What it did before goes to the first core's line. */
+static void fold_retired_cores(Tally *tally, int cores) {
+  for (int at = tally->worker_count - 1; cores && at >= cores; at--) {
+    starsolve_worker *line = &tally->workers[at];
+    if (line->kind != KIND_NAMES[DEVICE_CPU] || tally->workers[0].kind != line->kind) continue;
+    tally->workers[0].tasks += line->tasks;
+    tally->workers[0].nodes += line->nodes;
+    memmove(line, line + 1, (size_t)(--tally->worker_count - at) * sizeof *line);
+  }
+}
+
 void crew_finish(Crew *crew) {
   crew_close(crew);
   crew->tally->seconds = crew_elapsed(crew);
   crew_unlock(crew);
   pipeline_close(crew->pipeline);
+  fold_retired_cores(crew->tally, (int)starpu_cpu_worker_get_count());
   for (Agent *agent = crew->agents; agent < crew->agents + crew->agent_count; agent++) {
     if (!add_to_tally(crew->tally, agent)) proof_fail(crew->proof, "out of memory");
     starpu_data_unregister(agent->parcel);

@@ -61,7 +61,9 @@ class Peers:
         return read_search(output, r" nodes=(\d+)", r" ([\d.]+) s ", "complete" in output)
 
     def pbb(self, device: str, matrix: Path, below: int) -> Search:
-        workers = [f"--gpu={PBB_EXPLORERS}"] if device == "gpu" else ["-t", "1"]
+        # With the full number it crashes on 200 jobs.
+        explorers = PBB_EXPLORERS if int(matrix.read_text().split()[0]) <= 100 else PBB_EXPLORERS // 4
+        workers = [f"--gpu={explorers}"] if device == "gpu" else ["-t", "1"]
         arguments = ["-z", f"p=fsp,i=./matrix,o={below}", "--bound", "0", "--branch", "2", *workers]
         return read_search(
             self.run(f"pbb-{device}", arguments, matrix), r"TOT-BRANCHED:\s*(\d+)", r"Walltime\s*:\s*(\S+)"

@@ -8,6 +8,8 @@
 #include "kernels/flowshop/insertion/tree.h"
 #include "kernels/flowshop/reference.h"
 
+enum { SAMPLED_CELLS = 4000 };
+
 /* Whether a job that is long on one machine tends to be long on the others: the mean correlation between two
  * machines, from the variance of the jobs' totals. Independent times give 0, give or take 1.5 / (m sqrt(n)). */
 static double correlation(const Shop *shop) {
@@ -73,7 +75,8 @@ starsolve_code plan_open(Plan *plan, Shop *shop, const starsolve_flowshop_method
 
 static bool choose(Plan *plan, int64_t limit, Goal goal, Choice *choice) {
   const Shop *trial = plan->trial;
-  if (trial->jobs > SAMPLED_JOBS) {
+  /* Nothing interrupts a race, so it must stay well within the half second in which a run stops. */
+  if (trial->jobs > SAMPLED_JOBS || trial->jobs * trial->machines > SAMPLED_CELLS) {
     /* The bound at the root is then nearly exact, and only its strongest pairs matter. */
     *choice = plan_usual_choice(trial->pair_count < 8 ? trial->pair_count : 8);
     return true;

@@ -6,8 +6,9 @@
 
 #include "kernels/flowshop/reference.h"
 
-/* A GPU searches some 200 times as fast as the core that tunes, which takes about ten pilot trees. */
-static const double SEARCH_PER_PILOT_NODE = 20000;
+/* Tuning takes about ten pilot trees on a core, and saves a fifth of a search that a GPU runs 400 times as fast. The
+ * forecast is often twice too high. Another rung costs much less, and its forecast is better. */
+static const double SEARCH_PER_PILOT_NODE = 40000, SEARCH_PER_RUNG_NODE = 8000;
 static const double LEAST_TELLING_NODES = 2000, RUNG_GROWTH = 3;
 enum { MOST_CELLS = 10000 };
 
@@ -76,8 +77,9 @@ static const Rung *climb(Pilot *pilot, Trial *trial, int64_t limit) {
     if (rung->nodes < LEAST_TELLING_NODES) continue;
     /* Two rungs together smooth the growth. */
     const double rate = at > 1 ? (growth(rung) + growth(rung - 1)) / 2 : growth(rung);
-    if (quickening * rate * (double)(limit - rung->limit) < log(SEARCH_PER_PILOT_NODE)) break;
-    if (rung->nodes >= enough) return rung;
+    const double times = exp(quickening * rate * (double)(limit - rung->limit));
+    if (rung->nodes >= enough) return times >= SEARCH_PER_PILOT_NODE ? rung : NULL;
+    if (times < SEARCH_PER_RUNG_NODE) break;
   }
   return NULL;
 }

@@ -116,9 +116,10 @@ static bool try_loading(Agent *agent, Survey *survey) {
   return true;
 }
 
-/* Slices are short early on, when rounds are too. */
+/* Slices are short early on, when rounds are too. A GPU pays for each launch, so it keeps them short only for news. */
 static double slice_seconds(const Agent *agent) {
   const double longest = agent->kind == DEVICE_CUDA ? 0.01 : 0.005;
+  if (agent->kind == DEVICE_CUDA && !proof_uses_heuristics(agent->crew->proof)) return longest;
   return fmin(longest, fmax(longest / 25, crew_elapsed(agent->crew) / 50));
 }
 

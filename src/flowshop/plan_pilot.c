@@ -35,9 +35,11 @@ static double count_nodes(Trial *trial, int64_t limit, double most) {
   if (!trial->fault) trial->fault = kernel->open(shop, NULL, &frontier);
   if (!trial->fault) trial->fault = kernel->absorb(frontier, &(Families){root, 1, 1}, &taken);
   double nodes = 1;
-  for (Slice slice = {0}; !trial->fault && !slice.empty && nodes <= most; nodes += (double)slice.nodes) {
-    slice = (Slice){.interrupt = &(int){0}, .limit = limit, .goal = GOAL_COUNT};
+  Slice slice = {0};
+  while (!trial->fault && !slice.empty && nodes <= most) {
+    slice = (Slice){.interrupt = &(const int){0}, .limit = limit, .goal = GOAL_COUNT};
     trial->fault = kernel->explore(frontier, &slice);
+    nodes += (double)slice.nodes;
   }
   if (frontier) kernel->close(frontier);
   return trial->fault || nodes > most ? INFINITY : nodes;

@@ -47,5 +47,6 @@ OPERATOR Check check_at_most(Check check, Lanes a, Lanes b) {
   return COMPARE(mask_cmple)(check, (__m512i)a, (__m512i)b);
 }
 OPERATOR Mask check_end(Check check) { return check; }
+OPERATOR Lanes note_excess(Lanes notes, Lanes a, Lanes b) { return notes | lanes_excess(a, b); }
 
 #endif

@@ -7,7 +7,8 @@
  *   lanes_equal, lanes_at_most, lanes_share_bits, lanes_select(mask, if_true, if_false)
  *   lanes_splat(word)                      a 32-bit word, repeated: see splat_word
  *   lanes_pick(low, high, index)           from 2 * LANES values, by the index's low bits
- *   Check, check_begin, check_at_most, check_end   a chain of comparisons, in its cheapest form */
+ *   Check, check_begin, check_at_most, check_end   a chain of comparisons, in its cheapest form
+ *   note_excess(notes, a, b)               the same in a vector, which turns nonzero where a > b */
 #ifndef STARSOLVE_LANES_VECTOR_H
 #define STARSOLVE_LANES_VECTOR_H
 

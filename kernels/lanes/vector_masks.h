@@ -22,6 +22,7 @@ OPERATOR Lanes lanes_splat(uint32_t word) { return (Lanes)((SignedWords){0} + (i
 
 OPERATOR Check check_begin(Mask mask) { return ~mask; }
 OPERATOR Check check_at_most(Check check, Lanes a, Lanes b) { return check | lanes_over(a, b); }
+OPERATOR Lanes note_excess(Lanes notes, Lanes a, Lanes b) { return check_at_most(notes, a, b); }
 OPERATOR Mask check_end(Check check) { return (Mask)(check == 0); }
 
 #endif

@@ -9,6 +9,8 @@
 
 enum { TILE = 6 }; /* jobs in flight: enough to hide latency, and AVX-512 has seven mask registers */
 
+typedef enum { FRONT_ONLY, BACK_ONLY, BOTH_SIDES } Sides;
+
 typedef struct {
   int count;
   uint16_t jobs[MAX_JOBS + BIT_LIST_SLACK]; /* unscheduled in some lane, ascending */
@@ -31,53 +33,50 @@ OPERATOR void list_jobs(const Tables *tables, const Lanes *block, Children *rest
   }
 }
 
-/* A start on the side's first machine is the node's own front or back, which its parent has tested. */
+/* A start on a side's first machine is the node's own front or back, which its parent has tested. A chain of
+ * comparisons waits on itself, so the back gathers its excesses instead, which fills those waits. */
 OPERATOR void bound_tile(const Tables *tables, const Lanes *block, Children *restrict children, int first,
-                         const int size, const int side) {
-  const int m = tables->machines;
-  const Lanes *machine_free = block + side * m, *latest = children->latest[side];
+                         const int size, const Sides sides) {
+  const long m = tables->machines;
+  const Lanes *front = block, *back = block + m;
   const uint32_t *times[TILE];
-  Lanes start[TILE];
-  Check check[TILE];
+  Lanes front_start[TILE], back_start[TILE], back_excess[TILE];
+  Check front_check[TILE];
 #pragma GCC unroll 8
   for (int t = 0; t < size; t++) {
-    times[t] = tables->by_job + children->jobs[first + t] * m + (side == BACK ? m - 1 : 0);
-    start[t] = machine_free[0];
-    check[t] = check_begin(children->ready[first + t]);
+    times[t] = tables->by_job + children->jobs[first + t] * m;
+    front_start[t] = front[0];
+    back_start[t] = back[0];
+    front_check[t] = check_begin(children->ready[first + t]);
+    back_excess[t] = (Lanes){0};
   }
+#pragma GCC unroll 2
   for (long k = 1; k < m; k++) {
 #pragma GCC unroll 8
     for (int t = 0; t < size; t++) {
-      start[t] = start_on_machine(start[t], lanes_splat(times[t][side == BACK ? 1 - k : k - 1]), machine_free[k]);
-      check[t] = check_at_most(check[t], start[t], latest[k]);
+      if (sides != BACK_ONLY) {
+        front_start[t] = start_on_machine(front_start[t], lanes_splat(times[t][k - 1]), front[k]);
+        front_check[t] = check_at_most(front_check[t], front_start[t], children->latest[FRONT][k]);
+      }
+      if (sides == FRONT_ONLY) continue;
+      back_start[t] = start_on_machine(back_start[t], lanes_splat(times[t][m - k]), back[k]);
+      back_excess[t] = note_excess(back_excess[t], back_start[t], children->latest[BACK][k]);
     }
   }
 #pragma GCC unroll 8
-  for (int t = 0; t < size; t++) children->alive[side][first + t] = check_end(check[t]);
+  for (int t = 0; t < size; t++) {
+    if (sides != BACK_ONLY) children->alive[FRONT][first + t] = check_end(front_check[t]);
+    children->alive[BACK][first + t] = mask_and(children->ready[first + t], lanes_equal(back_excess[t], (Lanes){0}));
+  }
 }
 
-OPERATOR void bound_side(const Tables *tables, const Lanes *block, Children *children, const int side) {
+OPERATOR void bound_jobs(const Tables *tables, const Lanes *block, Children *children, const Sides sides) {
   int first = 0;
-  for (; first + TILE <= children->count; first += TILE) bound_tile(tables, block, children, first, TILE, side);
-  switch (children->count - first) {
-    case 1:
-      bound_tile(tables, block, children, first, 1, side);
-      break;
-    case 2:
-      bound_tile(tables, block, children, first, 2, side);
-      break;
-    case 3:
-      bound_tile(tables, block, children, first, 3, side);
-      break;
-    case 4:
-      bound_tile(tables, block, children, first, 4, side);
-      break;
-    case 5:
-      bound_tile(tables, block, children, first, 5, side);
-      break;
-    default:
-      break;
-  }
+  for (; first + TILE <= children->count; first += TILE) bound_tile(tables, block, children, first, TILE, sides);
+    /* Unrolled, so that each size is compiled apart. */
+#pragma GCC unroll 8
+  for (int size = 1; size < TILE; size++)
+    if (first + size == children->count) bound_tile(tables, block, children, first, size, sides);
 }
 
 OPERATOR void bound_one_machine(const Tables *tables, const Lanes *block, Children *restrict children, Lanes most) {
@@ -88,11 +87,13 @@ OPERATOR void bound_one_machine(const Tables *tables, const Lanes *block, Childr
     children->latest[FRONT][k] = latest_start(most, work[k], back[m - 1 - k]);
     children->latest[BACK][m - 1 - k] = latest_start(most, work[k], front[k]);
   }
-  bound_side(tables, block, children, FRONT);
-  if (tables->shop->forward)
-    memcpy(children->alive[BACK], children->ready, (size_t)children->count * sizeof(Mask));
-  else
-    bound_side(tables, block, children, BACK);
+  /* Only AVX-512 has the registers for both sides at once. */
+  if (sizeof(Lanes) == 64 && !tables->shop->forward) {
+    bound_jobs(tables, block, children, BOTH_SIDES);
+    return;
+  }
+  bound_jobs(tables, block, children, FRONT_ONLY);
+  if (!tables->shop->forward) bound_jobs(tables, block, children, BACK_ONLY);
 }
 
 #endif

@@ -80,7 +80,9 @@ static const Rung *climb(Pilot *pilot, Trial *trial, int64_t limit) {
     /* Two rungs together smooth the growth. */
     const double rate = at > 1 ? (growth(rung) + growth(rung - 1)) / 2 : growth(rung);
     const double times = exp(quickening * rate * (double)(limit - rung->limit));
-    if (rung->nodes >= enough) return times >= SEARCH_PER_PILOT_NODE ? rung : NULL;
+    if (rung->nodes >= enough && times < SEARCH_PER_PILOT_NODE) break;
+    /* Nothing interrupts the tuning, so a rung that came out far too large gives way to the one below. */
+    if (rung->nodes >= enough) return rung->nodes > RUNG_GROWTH * enough ? rung - 1 : rung;
     if (times < SEARCH_PER_RUNG_NODE) break;
   }
   return NULL;

@@ -1,1 +1,2 @@
-libstarsolve_core_la_SOURCES += codelets/parcel.c codelets/search.c codelets/staged.c codelets/staged_buffer.c
+libstarsolve_core_la_SOURCES += codelets/handle.c codelets/parcel.c codelets/search.c codelets/staged.c \
+  codelets/staged_buffer.c

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "codelets/handle.h"
+
 typedef struct {
   enum starpu_data_interface_id id;
   Families families;
@@ -118,9 +120,8 @@ static struct starpu_data_interface_ops operations = {.register_data_handle = re
                                                       .name = interface_name};
 
 starpu_data_handle_t parcel_wrap(const Families *families, uint32_t stride) {
-  Parcel parcel = {operations.interfaceid, *families, stride};
-  starpu_data_handle_t handle = NULL;
-  starpu_data_register(&handle, families->moves ? STARPU_MAIN_RAM : -1, &parcel, &operations);
+  Parcel parcel = {.families = *families, .stride = stride};
+  starpu_data_handle_t handle = handle_register(families->moves ? STARPU_MAIN_RAM : -1, &parcel, &operations);
   /* Callbacks order a parcel's tasks. */
   starpu_data_set_sequential_consistency_flag(handle, 0);
   return handle;

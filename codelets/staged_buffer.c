@@ -1,5 +1,7 @@
 #include "codelets/staged_buffer.h"
 
+#include "codelets/handle.h"
+
 enum { ALIGNMENT = 64 }; /* StarPU promises only a pointer's */
 
 typedef struct {
@@ -72,9 +74,8 @@ static struct starpu_data_interface_ops operations = {.register_data_handle = re
                                                       .name = interface_name};
 
 starpu_data_handle_t buffer_register(size_t capacity, const size_t *length) {
-  Buffer buffer = {.id = operations.interfaceid, .size = capacity + ALIGNMENT, .length = length};
-  starpu_data_handle_t handle = NULL;
-  starpu_data_register(&handle, -1, &buffer, &operations);
+  Buffer buffer = {.size = capacity + ALIGNMENT, .length = length};
+  starpu_data_handle_t handle = handle_register(-1, &buffer, &operations);
   starpu_data_set_sequential_consistency_flag(handle, 1); /* whatever default a host program has set */
   return handle;
 }

@@ -84,6 +84,8 @@ struct Crew {
 void crew_dispatch(Crew *crew);
 double crew_nodes_per_second(const Crew *crew);
 double crew_elapsed(const Crew *crew);
+/* Counts time spent on the proof, and the time that heuristics are owed for it. */
+void agent_has_searched(Agent *agent, double seconds);
 
 /* Submits the agent's own errand, whose arguments are set, or offers its parcel to the workers in `delivery`. */
 void errand_submit(Agent *agent, ErrandKind kind);

@@ -72,26 +72,26 @@ static void sample(Errand *errand, Families *families) {
   crew_unlock(crew);
 }
 
-static double heuristic_share(const Crew *crew) {
+void agent_has_searched(Agent *agent, double seconds) {
+  const Crew *crew = agent->crew;
+  agent->explore_seconds += seconds;
+  if (!agent->station.heuristic || !proof_uses_heuristics(crew->proof)) return;
   const Pace pace = {crew_elapsed(crew), crew->deadline - clock_seconds(), crew->improved, crew_nodes_per_second(crew)};
-  return pacing_heuristic_share(crew->proof, pace);
+  const double share = pacing_heuristic_share(crew->proof, pace);
+  agent->heuristic_credit += seconds * share / (1 - share);
 }
 
 static void after_explore(Agent *agent, const Errand *errand) {
   Proof *proof = agent->crew->proof;
   const Slice *slice = &errand->slice;
   agent->nodes += slice->nodes;
-  agent->explore_seconds += errand->seconds;
   proof->nodes += slice->nodes;
   proof->round.nodes += slice->nodes;
   proof->solutions += slice->solutions;
   agent->may_cut = true;
   __atomic_store_n(&agent->interrupt, 0, __ATOMIC_RELAXED);
   if (slice->empty) agent->frontier = FRONTIER_EMPTY;
-  if (agent->station.heuristic && proof_uses_heuristics(proof)) {
-    const double share = heuristic_share(agent->crew);
-    agent->heuristic_credit += errand->seconds * share / (1 - share);
-  }
+  agent_has_searched(agent, errand->seconds);
 }
 
 static void after_absorb(Agent *owner, const Errand *errand) {

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "search/agent.h"
-#include "search/pacing.h"
 #include "search/pipeline_slot.h"
 
 struct Pipeline {
@@ -26,12 +25,8 @@ static void account(Crew *crew, const Link *link) {
   link_calibrate(link);
   agent->tasks++;
   agent->busy_seconds += link->seconds;
-  agent->explore_seconds += link->seconds;
   if (link->step == STEP_BOUND) agent->nodes += link->chain->nodes;
-  if (!agent->station.heuristic || !proof_uses_heuristics(crew->proof)) return;
-  const Pace pace = {crew_elapsed(crew), crew->deadline - clock_seconds(), crew->improved, crew_nodes_per_second(crew)};
-  const double share = pacing_heuristic_share(crew->proof, pace);
-  agent->heuristic_credit += link->seconds * share / (1 - share);
+  agent_has_searched(agent, link->seconds);
 }
 
 static bool submit(Slot *slot, Step step, void (*callback)(void *slot)) {

@@ -68,6 +68,7 @@ nvcc_verbose_0 = @echo "  NVCC    " $@;
 
 -include $(cuda_depfiles)
 
+include src/base/local.mk
 include kernels/local.mk
 include codelets/local.mk
 include schedulers/local.mk
@@ -79,6 +80,8 @@ include src/flowshop/io/local.mk
 include src/problem/local.mk
 include src/queens/local.mk
 include src/qap/local.mk
+include src/tiles/local.mk
+include src/admm/local.mk
 include src/cli/local.mk
 include examples/local.mk
 include tests/runtime/local.mk

@@ -2,6 +2,8 @@
 #ifndef STARSOLVE_BASE_H
 #define STARSOLVE_BASE_H
 
+#include <stdint.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -15,6 +17,21 @@ typedef enum { STARSOLVE_OK = 0, STARSOLVE_FAILED = 1, STARSOLVE_BAD_INPUT = 2 }
 typedef struct {
   char message[2048];
 } starsolve_error;
+
+typedef struct {
+  const char *kind; /* "cpu" or "cuda" */
+  int rank;
+  uint64_t tasks, nodes; /* only a search has nodes */
+  double busy_seconds;
+} starsolve_worker;
+
+/* What the workers did for a solver other than the search. Freeing the result that holds it frees `workers`. */
+typedef struct {
+  double seconds; /* from the first task's submission to the last one's end */
+  char scheduler[64];
+  int worker_count;
+  starsolve_worker *workers;
+} starsolve_usage;
 
 /* StarPU starts with the first solve and stays, paused, for the next. This ends it and completes any trace. */
 STARSOLVE_API starsolve_code starsolve_shutdown(starsolve_error *error);

@@ -65,13 +65,6 @@ typedef struct {
   void *user;
 } starsolve_options;
 
-typedef struct {
-  const char *kind; /* "cpu" or "cuda" */
-  int rank;
-  uint64_t tasks, nodes;
-  double busy_seconds;
-} starsolve_worker;
-
 /* What one rank of a cluster sent during the search. */
 typedef struct {
   uint64_t messages, bytes; /* parcels included */

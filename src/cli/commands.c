@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/support.h"
 #include "cli/search.h"
 #include "config.h"
-#include "flowshop/io/support.h"
 #include "starsolve/cluster.h"
 
-const Command *const command_table[] = {&flowshop_command, &check_command,      &generate_command,
-                                        &queens_command,   &qap_command,        &devices_command,
-                                        &manual_command,   &completion_command, NULL};
+#define X(name) &name##_command,
+const Command *const command_table[] = {COMMANDS(X) NULL};
+#undef X
 
 const char program_summary[] = "Prove schedules optimal on CPUs and GPUs";
 const char exit_statuses[] =
@@ -148,5 +148,5 @@ int run_command_line(int argc, char **argv) {
   starsolve_code shutdown = complain(starsolve_cluster_leave(&error), &error);
   if (!shutdown) shutdown = complain(starsolve_shutdown(&error), &error);
   if (code || shutdown) return (int)(code ? code : shutdown);
-  return caught_signal() ? 128 + caught_signal() : EXIT_SUCCESS;
+  return stop_signal ? 128 + stop_signal : EXIT_SUCCESS;
 }

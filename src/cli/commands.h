@@ -1,4 +1,4 @@
-/* The commands. To add one, define it in a file of its own and name it here and in `command_table`. */
+/* The commands. To add one, define it in a file of its own and name it in COMMANDS. */
 #ifndef STARSOLVE_CLI_COMMANDS_H
 #define STARSOLVE_CLI_COMMANDS_H
 
@@ -18,8 +18,13 @@ typedef struct {
   starsolve_code (*run)(const Settings *s, starsolve_error *error);
 } Command;
 
-extern const Command flowshop_command, check_command, generate_command, queens_command, qap_command, devices_command,
-    manual_command, completion_command;
+/* clang-format off */
+#define COMMANDS(X) \
+  X(flowshop) X(check) X(generate) X(queens) X(qap) TILED_COMMANDS(X) ADMM_COMMANDS(X) X(devices) X(manual) X(completion)
+/* clang-format on */
+#define X(name) extern const Command name##_command;
+COMMANDS(X)
+#undef X
 /* Ends with NULL. */
 extern const Command *const command_table[];
 

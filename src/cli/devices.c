@@ -3,10 +3,10 @@
 
 #include <math.h>
 
+#include "base/support.h"
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/report.h"
-#include "flowshop/io/support.h"
 
 static json_t *describe_gpu(const starsolve_devices *found, int index) {
   const starsolve_gpu *gpu = &found->gpus[index];

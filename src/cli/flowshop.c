@@ -120,7 +120,7 @@ static starsolve_code solve_all(const Settings *s, starsolve_error *error) {
   b.lists = arena_allocate(&b.memory, s->operand_count, sizeof *b.lists);
   if (!b.lists) return OUT_OF_MEMORY(error);
   starsolve_code code = plan_all(s, &b, error);
-  for (int i = 0; !code && i < b.count && !caught_signal(); i++) {
+  for (int i = 0; !code && i < b.count && !stop_signal; i++) {
     if (i && !s->json) put(stdout, "\n");
     code = solve_one(s, &b.tasks[i], since, error);
     since = clock_seconds();
@@ -136,8 +136,8 @@ const Command flowshop_command = {
     .operands = "INSTANCE...",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .groups = IN_GROUP(SEARCH) | IN_GROUP(METHOD) | IN_GROUP(PIPELINE) | IN_GROUP(INPUT) | IN_GROUP(SCHEDULE) |
-              IN_GROUP(REPORT),
+    .groups = IN_GROUP(SEARCH) | IN_GROUP(RUN) | IN_GROUP(METHOD) | IN_GROUP(PIPELINE) | IN_GROUP(INPUT) |
+              IN_GROUP(SCHEDULE) | IN_GROUP(REPORT),
     .summary = "Find the order of jobs with the least makespan, and prove it",
     .details =
         "INSTANCE is ta001 to ta120, a file, or - for standard input. A file is a matrix, a Taillard, OR-Library or "

@@ -2,8 +2,9 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/support.h"
 #include "cli/commands.h"
-#include "flowshop/io/support.h"
+#include "starsolve/flowshop_io.h"
 
 static starsolve_code find_recipe(const Settings *s, const char *operand, starsolve_recipe *recipe,
                                   starsolve_error *error) {

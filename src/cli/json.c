@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "flowshop/io/support.h"
+#include "base/support.h"
 
 void record_set(Record *r, const char *key, json_t *value) {
   if (!r->object) r->object = json_object();

@@ -2,20 +2,21 @@ starsolve_SOURCES += \
   src/cli/check.c \
   src/cli/commands.c \
   src/cli/devices.c \
+  src/cli/files.c \
   src/cli/flowshop.c \
   src/cli/generate.c \
   src/cli/json.c \
   src/cli/main.c \
   src/cli/manual.c \
   src/cli/options.c \
-  src/cli/paths.c \
   src/cli/problems.c \
   src/cli/progress.c \
   src/cli/qap.c \
   src/cli/queens.c \
   src/cli/report.c \
   src/cli/search.c \
-  src/cli/shop.c
+  src/cli/shop.c \
+  src/cli/signals.c
 
 # The command prints both from its table of options.
 nodist_man1_MANS = src/cli/starsolve.1

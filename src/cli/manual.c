@@ -1,8 +1,8 @@
 /* The man page and the bash completion, from the tables of commands and options. */
 
+#include "base/support.h"
 #include "cli/commands.h"
 #include "config.h"
-#include "flowshop/io/support.h"
 
 static void put_roff(const char *before, const char *text, const char *after) {
   put(stdout, "%s\\&", before);

@@ -61,6 +61,9 @@ starsolve_code set_option(Settings *s, const Option *o, const char *text, starso
     case KIND_WHOLE:
       if (!parse_whole(text, field)) expected = "a whole number from 0 to 2^63 - 1";
       break;
+    case KIND_REAL:
+      if (!parse_real(text, false, field)) expected = "a number, 0 or more";
+      break;
     case KIND_SECONDS:
       if (!parse_real(text, false, field)) expected = "a number of seconds, 0 or more";
       break;
@@ -76,7 +79,7 @@ starsolve_code set_defaults(Settings *s, starsolve_error *error) {
   for (const Option *o = option_table; o < option_table + OPTION_COUNT; o++) {
     void *field = (char *)s + o->offset;
     if (o->kind == KIND_CHOICE || o->kind == KIND_WHOLE) *(int64_t *)field = -1;
-    if (o->kind == KIND_SECONDS || o->kind == KIND_FRACTION) *(double *)field = -1;
+    if (o->kind == KIND_REAL || o->kind == KIND_SECONDS || o->kind == KIND_FRACTION) *(double *)field = -1;
     starsolve_code code = o->fallback ? set_option(s, o, o->fallback, error) : STARSOLVE_OK;
     if (code) return code;
   }

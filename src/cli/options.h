@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cli/admm_table.h"
+#include "cli/tiled_table.h"
 #include "starsolve/base.h"
 
 /* A command takes whole groups. */
@@ -16,14 +18,15 @@
   X(INPUT, "Reading the file")        \
   X(SCHEDULE, "Writing the schedule") \
   X(GENERATOR, "Generating")          \
+  TILED_GROUPS(X)                     \
+  ADMM_GROUPS(X)                      \
+  X(RUN, "Running")                   \
   X(REPORT, "Report")
 
 /* X(group, field, name, kind, argument, default, help). A choice's argument lists its words in the order of the
  * library's enumeration. */
 /* clang-format off */
 #define OPTIONS(X) \
-  X(SEARCH, time_limit, "time-limit", SECONDS, "SECONDS", NULL, \
-    "Stop each instance after this long, and report the best so far") \
   X(SEARCH, gap, "gap", FRACTION, "FRACTION", NULL, \
     "Stop once the best is proved this close to the optimum, such as 0.01 or 1%") \
   X(SEARCH, below, "below", TEXT, "N", NULL, \
@@ -39,8 +42,6 @@
     "Instead of searching, split the checkpoint FILE into parts FILE.1 to FILE.K, which can run anywhere") \
   X(SEARCH, merge, "merge", PATH, "PATTERN", NULL, \
     "Instead of searching, join the parts that match, such as 'FILE.*', into the checkpoint") \
-  X(SEARCH, trace, "trace", PATH, "DIR", NULL, "Leave DIR/paje.trace for ViTE") \
-  X(SEARCH, quiet, "quiet", FLAG, NULL, NULL, "Show no progress") \
   X(METHOD, bound, "bound", CHOICE, "auto|one-machine|two-machine", "auto", "The lower bound that prunes the tree") \
   X(METHOD, branch, "branch", CHOICE, "dynamic|forward", "dynamic", \
     "Place each job at the better end of the order, or always at the front") \
@@ -61,6 +62,12 @@
   X(GENERATOR, generator_seed, "seed", WHOLE, "N", "1", "The seed of a random instance, 1 to 2147483646") \
   X(GENERATOR, max_time, "max-time", WHOLE, "N", "99", "The longest time of a random instance") \
   X(GENERATOR, format, "format", CHOICE, "taillard|matrix|pairs|csv", "taillard", "The layout") \
+  TILED_OPTIONS(X) \
+  ADMM_OPTIONS(X) \
+  X(RUN, time_limit, "time-limit", SECONDS, "SECONDS", NULL, \
+    "Stop each instance after this long, and report the best so far") \
+  X(RUN, trace, "trace", PATH, "DIR", NULL, "Leave DIR/paje.trace for ViTE") \
+  X(RUN, quiet, "quiet", FLAG, NULL, NULL, "Show no progress") \
   X(REPORT, json, "json", FLAG, NULL, NULL, "Print each result as one line of JSON")
 /* clang-format on */
 
@@ -69,11 +76,20 @@ typedef enum { OPTION_GROUPS(X) GROUP_COUNT } OptionGroup;
 #undef X
 #define IN_GROUP(name) (1U << GROUP_##name)
 
-typedef enum { KIND_FLAG, KIND_TEXT, KIND_PATH, KIND_CHOICE, KIND_WHOLE, KIND_SECONDS, KIND_FRACTION } OptionKind;
+typedef enum {
+  KIND_FLAG,
+  KIND_TEXT,
+  KIND_PATH,
+  KIND_CHOICE,
+  KIND_WHOLE,
+  KIND_REAL,
+  KIND_SECONDS,
+  KIND_FRACTION
+} OptionKind;
 typedef bool FLAG_value;
-typedef const char *TEXT_value, *PATH_value;  /* NULL if absent */
-typedef int64_t CHOICE_value, WHOLE_value;    /* negative if absent */
-typedef double SECONDS_value, FRACTION_value; /* negative if absent */
+typedef const char *TEXT_value, *PATH_value;              /* NULL if absent */
+typedef int64_t CHOICE_value, WHOLE_value;                /* negative if absent */
+typedef double REAL_value, SECONDS_value, FRACTION_value; /* negative if absent */
 
 typedef struct {
 #define X(group, field, name, kind, argument, fallback, help) kind##_value field;

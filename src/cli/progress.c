@@ -6,8 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/support.h"
 #include "cli/report.h"
-#include "flowshop/io/support.h"
 
 enum { HEADER_EVERY = 20, CELL_SIZE = 48, ROW_SIZE = 512 };
 

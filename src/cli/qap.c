@@ -70,7 +70,7 @@ const Command qap_command = {
     .operands = "FILE",
     .min_operands = 1,
     .max_operands = 1,
-    .groups = IN_GROUP(SEARCH) | IN_GROUP(PIPELINE) | IN_GROUP(REPORT),
+    .groups = IN_GROUP(SEARCH) | IN_GROUP(RUN) | IN_GROUP(PIPELINE) | IN_GROUP(REPORT),
     .summary = "Solve a quadratic assignment problem, and prove it",
     .details =
         "FILE, or - for standard input, is in QAPLIB's layout: the size, up to 64, then two square matrices, which "

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "flowshop/io/support.h"
+#include "base/support.h"
 
 static const char *const status_names[] = {
     [STARSOLVE_OPTIMAL] = "optimal", [STARSOLVE_NONE_BELOW] = "none-below", [STARSOLVE_STOPPED] = "stopped"};
@@ -50,20 +50,28 @@ void report_status(const Outcome *o) {
     report_line("Status", "%s", status_names[result->status]);
 }
 
-static void report_workers(const starsolve_result *result) {
+static void report_workers(const starsolve_worker *workers, int count, double seconds) {
   double nodes = 0;
-  for (int i = 0; i < result->worker_count; i++) nodes += (double)result->workers[i].nodes;
-  report_line("Workers", "%-8s %4s %10s %8s %7s %7s", "", "rank", "tasks", "nodes", "share", "busy");
-  for (int i = 0; i < result->worker_count; i++) {
-    const starsolve_worker *worker = &result->workers[i];
+  for (int i = 0; i < count; i++) nodes += (double)workers[i].nodes;
+  if (count)
+    report_line("Workers", "%-8s %4s %10s %7s%s", "", "rank", "tasks", "busy", nodes > 0 ? "    nodes   share" : "");
+  for (const starsolve_worker *worker = workers; worker < workers + count; worker++) {
     int number = 0;
-    for (const starsolve_worker *other = result->workers; other < worker; other++)
+    for (const starsolve_worker *other = workers; other < worker; other++)
       number += other->rank == worker->rank && strcmp(other->kind, worker->kind) == 0;
-    report_line("", "%-4s %-3d %4d %10" PRIu64 " %8s %6.1f%% %6.1f%%", worker->kind, number, worker->rank,
-                worker->tasks, abbreviate((double)worker->nodes).text,
-                nodes > 0 ? 100 * (double)worker->nodes / nodes : 0,
-                result->search_seconds > 0 ? 100 * worker->busy_seconds / result->search_seconds : 0);
+    char share[64] = "";
+    if (nodes > 0)
+      append(share, sizeof share, " %8s %6.1f%%", abbreviate((double)worker->nodes).text,
+             100 * (double)worker->nodes / nodes);
+    report_line("", "%-4s %-3d %4d %10" PRIu64 " %6.1f%%%s", worker->kind, number, worker->rank, worker->tasks,
+                seconds > 0 ? 100 * worker->busy_seconds / seconds : 0, share);
   }
+}
+
+void report_usage(const starsolve_usage *usage, double seconds) {
+  report_line("Time", "%.2f s (tasks %.2f s)", seconds, usage->seconds);
+  report_line("Scheduler", "%s", usage->scheduler);
+  report_workers(usage->workers, usage->worker_count, usage->seconds);
 }
 
 void report_search(const Outcome *o) {
@@ -79,7 +87,7 @@ void report_search(const Outcome *o) {
   report_line("Method", "%s", result->method);
   report_line("CPU kernel", "%s", result->kernel);
   report_line("Scheduler", "%s", result->scheduler);
-  if (result->worker_count) report_workers(result);
+  report_workers(result->workers, result->worker_count, result->search_seconds);
 }
 
 void record_status(Record *r, const Outcome *o) {
@@ -94,6 +102,22 @@ static json_t *json_traffic(const starsolve_result *result) {
   return ranks;
 }
 
+static json_t *json_workers(const starsolve_worker *workers, int count) {
+  json_t *list = json_array();
+  for (const starsolve_worker *worker = workers; worker < workers + count; worker++)
+    list = json_push(list, json_pack("{ss si sI sI so}", "kind", worker->kind, "rank", worker->rank, "tasks",
+                                     (json_int_t)worker->tasks, "nodes", (json_int_t)worker->nodes, "busy_seconds",
+                                     json_seconds(worker->busy_seconds)));
+  return list;
+}
+
+void record_usage(Record *r, const starsolve_usage *usage, double seconds) {
+  record_set(r, "seconds", json_seconds(seconds));
+  record_set(r, "search_seconds", json_seconds(usage->seconds));
+  record_merge(r, json_pack("{ss si}", "scheduler", usage->scheduler, "ranks", 1));
+  record_set(r, "workers", json_workers(usage->workers, usage->worker_count));
+}
+
 void record_search(Record *r, const Outcome *o) {
   const starsolve_result *result = &o->result;
   record_set(r, "lower_bound", json_time(o->units, result->lower_bound));
@@ -103,14 +127,7 @@ void record_search(Record *r, const Outcome *o) {
   record_set(r, "search_seconds", json_seconds(result->search_seconds));
   record_merge(r, json_pack("{ss ss ss si}", "method", result->method, "kernel", result->kernel, "scheduler",
                             result->scheduler, "ranks", result->ranks));
-  json_t *workers = json_array();
-  for (int i = 0; i < result->worker_count; i++) {
-    const starsolve_worker *worker = &result->workers[i];
-    workers = json_push(workers, json_pack("{ss si sI sI so}", "kind", worker->kind, "rank", worker->rank, "tasks",
-                                           (json_int_t)worker->tasks, "nodes", (json_int_t)worker->nodes,
-                                           "busy_seconds", json_seconds(worker->busy_seconds)));
-  }
-  record_set(r, "workers", workers);
+  record_set(r, "workers", json_workers(result->workers, result->worker_count));
   if (*result->part) record_set(r, "part", json_string(result->part));
   if (result->traffic) record_set(r, "traffic", json_traffic(result));
   r->count = result->solutions ? result->solutions : "null";

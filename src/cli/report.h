@@ -1,4 +1,4 @@
-/* The parts of a report that every search shares. */
+/* The parts of a report that the commands share. */
 #ifndef STARSOLVE_CLI_REPORT_H
 #define STARSOLVE_CLI_REPORT_H
 
@@ -29,5 +29,9 @@ void report_status(const Outcome *o);
 void report_search(const Outcome *o);
 void record_status(Record *r, const Outcome *o);
 void record_search(Record *r, const Outcome *o);
+
+/* For the solvers other than the search. `seconds` is the whole run's. */
+void report_usage(const starsolve_usage *usage, double seconds);
+void record_usage(Record *r, const starsolve_usage *usage, double seconds);
 
 #endif

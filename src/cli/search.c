@@ -1,6 +1,5 @@
 #include "cli/search.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <limits.h>
 #include <string.h>
@@ -9,21 +8,6 @@
 #include "cli/problems.h"
 #include "cli/progress.h"
 #include "starsolve/cluster.h"
-
-static volatile sig_atomic_t stop_signal;
-
-static void request_stop(int number) { stop_signal = number; }
-
-int caught_signal(void) { return stop_signal; }
-
-/* A second signal does not kill: timeout(1) and mpirun send theirs twice. */
-static starsolve_code catch_signals(starsolve_error *error) {
-  struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
-  if (sigemptyset(&action.sa_mask) != 0 || sigaction(SIGINT, &action, NULL) != 0 ||
-      sigaction(SIGTERM, &action, NULL) != 0)
-    return FAILURE(error, "cannot catch signals: %s", strerror(errno));
-  return STARSOLVE_OK;
-}
 
 starsolve_code serve_searches(starsolve_error *error) {
   TRY(catch_signals(error));

@@ -2,9 +2,10 @@
 #ifndef STARSOLVE_CLI_SEARCH_H
 #define STARSOLVE_CLI_SEARCH_H
 
+#include "cli/files.h"
 #include "cli/options.h"
-#include "cli/paths.h"
 #include "cli/report.h"
+#include "cli/signals.h"
 
 /* The caller fills the first part; plan_search fills the rest. */
 typedef struct {
@@ -27,7 +28,5 @@ starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, 
 starsolve_code run_search(const Settings *s, const SearchPlan *plan, double since, Outcome *o, starsolve_error *error);
 /* On a rank other than 0: takes part in that one's searches, which a signal here also stops. */
 starsolve_code serve_searches(starsolve_error *error);
-/* The number of the signal that stopped a search, or 0. */
-int caught_signal(void);
 
 #endif

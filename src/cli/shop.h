@@ -2,9 +2,9 @@
 #ifndef STARSOLVE_CLI_SHOP_H
 #define STARSOLVE_CLI_SHOP_H
 
+#include "cli/files.h"
 #include "cli/json.h"
 #include "cli/options.h"
-#include "cli/paths.h"
 
 typedef struct {
   const starsolve_instance *instance;

@@ -7,7 +7,7 @@
 #include <zip.h>
 
 #include "base/random.h"
-#include "flowshop/io/support.h"
+#include "base/support.h"
 
 enum { CAPACITY = 1 << 14, DEFAULT_ROUNDS = 30000 };
 

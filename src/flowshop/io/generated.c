@@ -2,7 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "flowshop/io/support.h"
+#include "base/support.h"
+#include "starsolve/flowshop_io.h"
 
 static void write_machine_rows(FILE *file, const starsolve_flowshop *shop) {
   for (int machine = 0; machine < shop->machines; machine++) {

@@ -18,7 +18,6 @@ libstarsolve_core_la_SOURCES += \
   src/flowshop/io/scale.c \
   src/flowshop/io/schedule.c \
   src/flowshop/io/source.c \
-  src/flowshop/io/support.c \
   src/flowshop/io/table.c \
   src/flowshop/io/taillard.c \
   src/flowshop/io/units.c \

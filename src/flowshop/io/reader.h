@@ -3,7 +3,10 @@
 #ifndef STARSOLVE_IO_READER_H
 #define STARSOLVE_IO_READER_H
 
-#include "flowshop/io/support.h"
+#include "base/support.h"
+#include "starsolve/flowshop_io.h"
+
+enum { TAILLARD_MAX_TIME = 99 };
 
 typedef struct {
   const char *path;

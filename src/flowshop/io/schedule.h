@@ -2,7 +2,8 @@
 #ifndef STARSOLVE_IO_SCHEDULE_H
 #define STARSOLVE_IO_SCHEDULE_H
 
-#include "flowshop/io/support.h"
+#include "base/support.h"
+#include "starsolve/flowshop_io.h"
 
 typedef struct {
   int64_t start, end;

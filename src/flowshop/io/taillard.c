@@ -1,7 +1,7 @@
 /* E. Taillard, "Benchmarks for basic scheduling problems" (1993): the generator, and the seeds of his instances. */
 #include <strings.h>
 
-#include "flowshop/io/support.h"
+#include "flowshop/io/reader.h"
 
 enum { CLASSES = 12, CLASS_SIZE = 10 };
 

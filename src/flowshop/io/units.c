@@ -2,8 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/support.h"
 #include "flowshop/io/number.h"
-#include "flowshop/io/support.h"
+#include "starsolve/flowshop_io.h"
 
 static int64_t power_of_ten(int exponent) {
   int64_t power = 1;

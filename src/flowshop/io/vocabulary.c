@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "flowshop/io/support.h"
+#include "base/support.h"
 
 enum { WORD_SIZE = 32 };
 

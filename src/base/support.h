@@ -1,11 +1,11 @@
-/* Small tools that the readers and writers share. */
-#ifndef STARSOLVE_IO_SUPPORT_H
-#define STARSOLVE_IO_SUPPORT_H
+/* Small tools for memory and text. */
+#ifndef STARSOLVE_SUPPORT_H
+#define STARSOLVE_SUPPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
 
 #include "base/error.h"
-#include "starsolve/flowshop_io.h"
-
-enum { TAILLARD_MAX_TIME = 99 };
 
 #define TRY(call)                     \
   do {                                \

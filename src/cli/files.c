@@ -1,4 +1,4 @@
-#include "cli/paths.h"
+#include "cli/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "flowshop/io/support.h"
+#include "base/support.h"
 
 #include <errno.h>
 #include <limits.h>

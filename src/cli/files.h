@@ -1,8 +1,8 @@
 /* The files that a run writes, checked before it starts. */
-#ifndef STARSOLVE_CLI_PATHS_H
-#define STARSOLVE_CLI_PATHS_H
+#ifndef STARSOLVE_CLI_FILES_H
+#define STARSOLVE_CLI_FILES_H
 
-#include "flowshop/io/support.h"
+#include "base/support.h"
 
 /* The files that have a role in the run. All zeros is an empty set. */
 typedef struct {

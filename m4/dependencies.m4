@@ -40,6 +40,20 @@ AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing (libcsv-dev on Deb
 STARSOLVE_USE([$LIBRARIES_CFLAGS], [$LIBRARIES_LIBS -lcsv -lm])
 ])
 
+# Only the headers are used now: the libraries are loaded when a solve needs them, from these folders if not the usual.
+AC_DEFUN([STARSOLVE_BLAS], [
+PKG_CHECK_MODULES([OPENBLAS], [openblas])
+blas_paths="-R$($PKG_CONFIG --variable=libdir openblas)"
+# Debian ships LAPACKE apart. OpenBLAS's own build includes it.
+PKG_CHECK_MODULES([LAPACKE], [lapacke], [lapacke_library=liblapacke.so.3], [lapacke_library=libopenblas.so.0])
+AC_DEFINE_UNQUOTED([LAPACKE_LIBRARY], ["$lapacke_library"], [The library that holds LAPACKE.])
+saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $OPENBLAS_CFLAGS $LAPACKE_CFLAGS"
+AC_CHECK_HEADER([lapacke.h], [], [AC_MSG_ERROR([LAPACKE is missing (liblapacke-dev on Debian and Ubuntu)])])
+CPPFLAGS=$saved_CPPFLAGS
+STARSOLVE_USE([$OPENBLAS_CFLAGS $LAPACKE_CFLAGS], [$blas_paths -ldl])
+])
+
 AC_DEFUN([STARSOLVE_STARPU], [
 PKG_CHECK_MODULES([STARPU], [starpu-1.4], [],
   [AC_MSG_ERROR([pkg-config finds no StarPU 1.4: add its folder to PKG_CONFIG_PATH, or let scripts/build make one])])

@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(build-essential autoconf automake libtool pkg-config curl ca-certificates
   libhwloc-dev libopenmpi-dev openmpi-bin libfxt-dev
-  libjansson-dev libcsv-dev libzip-dev libexpat1-dev zlib1g-dev)
+  libjansson-dev libcsv-dev libzip-dev libexpat1-dev zlib1g-dev libopenblas-dev liblapacke-dev)
 
 fail() {
   echo "starsolve: $*" >&2
@@ -36,7 +36,7 @@ require_build_packages() {
   for name in cc make autoconf automake libtoolize pkg-config curl flock; do
     command -v "$name" >/dev/null || missing+=("$name")
   done
-  for name in hwloc jansson libzip expat zlib; do
+  for name in hwloc jansson libzip expat zlib openblas; do
     pkg-config --exists "$name" 2>/dev/null || missing+=("$name (with headers)")
   done
   echo '#include <csv.h>' | cc -E - >/dev/null 2>&1 || missing+=("libcsv (with headers)")

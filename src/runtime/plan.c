@@ -124,6 +124,9 @@ void plan_configure(const Plan *plan, struct starpu_conf *conf, Overrides *overr
     conf->sched_policy = &tree_policy;
     conf->sched_policy_name = NULL;
     environment_override(overrides, "STARPU_SCHED", ""); /* or StarPU warns that it does not know the name */
+  } else if (!policy_is_given()) {
+    conf->sched_policy_name = policy_for_graphs(plan->gpus);
+    environment_override(overrides, "STARPU_SCHED", conf->sched_policy_name); /* it may be set, and empty */
   }
 }
 

@@ -51,10 +51,15 @@ static void append_choices(starsolve_error *error) {
   }
 }
 
-const char *policy_name(void) {
+bool policy_is_given(void) {
   const char *name = getenv("STARPU_SCHED");
-  return name && *name ? name : tree_policy.policy_name;
+  return name && *name;
 }
+
+const char *policy_name(void) { return policy_is_given() ? getenv("STARPU_SCHED") : tree_policy.policy_name; }
+
+/* Cores share their memory, so one queue serves them best. GPUs need their tiles fetched ahead. */
+const char *policy_for_graphs(int gpus) { return gpus ? "dmdas" : "prio"; }
 
 starsolve_code policy_check_works(const char *name, starsolve_error *error) {
   const char *fault = fault_of(name);

@@ -25,35 +25,46 @@ static double read_field(const char *folder, const char *name, bool second) {
   return field ? strtod(field, NULL) : 0;
 }
 
-static double group_quota(const char *folder, bool unified) {
+static double group_cores(const char *folder, bool unified) {
   double time = read_field(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", false);
   double period = read_field(folder, unified ? "cpu.max" : "cpu.cfs_period_us", unified);
   return time > 0 && period > 0 ? time / period : INFINITY;
 }
 
+static double group_bytes(const char *folder, bool unified) {
+  double bytes = read_field(folder, unified ? "memory.max" : "memory.limit_in_bytes", false);
+  return bytes > 0 ? bytes : INFINITY;
+}
+
+typedef struct {
+  const char *controller;
+  double (*of_group)(const char *folder, bool unified);
+} Resource;
+
 /* Every ancestor's quota applies. In a container the mount point is itself the group, and the walk ends there. */
-static double tightest_quota(const char *root, char *group, bool unified) {
-  double cores = INFINITY;
+static double tightest_quota(const char *root, Resource resource, char *group, bool unified) {
+  double quota = INFINITY;
   for (;;) {
     char folder[PATH_MAX];
-    int length = snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s%s", root, unified ? "" : "/cpu", group);
-    if (length < (int)sizeof folder) cores = fmin(cores, group_quota(folder, unified));
+    int length =
+        snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, unified ? "" : resource.controller, group);
+    if (length < (int)sizeof folder) quota = fmin(quota, resource.of_group(folder, unified));
     char *slash = strrchr(group, '/');
-    if (!slash) return cores;
+    if (!slash) return quota;
     *slash = '\0';
   }
 }
 
-static bool lists_cpu(char *controllers) {
+static bool lists(char *controllers, const char *name) {
   while (controllers)
-    if (strcmp(strsep(&controllers, ","), "cpu") == 0) return true;
+    if (strcmp(strsep(&controllers, ","), name) == 0) return true;
   return false;
 }
 
-double quota_cores(const char *root) {
+static double find_quota(const char *root, Resource resource) {
   FILE *file = open_in(root, "proc/self/cgroup");
   if (!file) return INFINITY;
-  double cores = INFINITY;
+  double quota = INFINITY;
   char line[PATH_MAX];
   while (fgets(line, sizeof line, file)) { /* number:controllers:group */
     char *rest = line;
@@ -62,8 +73,12 @@ double quota_cores(const char *root) {
     char *group = strsep(&rest, "\n");
     if (!controllers || !group) continue;
     bool unified = !*controllers;
-    if (unified || lists_cpu(controllers)) cores = fmin(cores, tightest_quota(root, group, unified));
+    if (unified || lists(controllers, resource.controller))
+      quota = fmin(quota, tightest_quota(root, resource, group, unified));
   }
   (void)fclose(file);
-  return cores;
+  return quota;
 }
+
+double quota_cores(const char *root) { return find_quota(root, (Resource){"cpu", group_cores}); }
+double quota_bytes(const char *root) { return find_quota(root, (Resource){"memory", group_bytes}); }

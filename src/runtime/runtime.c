@@ -19,6 +19,7 @@ static struct {
   int users;
   bool started; /* by us; we never pause or end a StarPU that the host program started */
   bool gpus_deferred;
+  bool for_graph; /* what it was started for */
   char *trace;
   Claims claims;
   char scheduler[64];
@@ -48,7 +49,8 @@ static starsolve_code stop(starsolve_error *error) {
   if (!runtime.started) return STARSOLVE_OK;
   starpu_resume();
   starpu_shutdown();
-  starsolve_code code = runtime.trace && !runtime.share ? trace_finish(runtime.trace, 1, error) : STARSOLVE_OK;
+  const bool alone = !runtime.share || runtime.for_graph; /* a graph runs on one rank */
+  starsolve_code code = runtime.trace && alone ? trace_finish(runtime.trace, 1, error) : STARSOLVE_OK;
   forget_start();
   return code;
 }
@@ -86,7 +88,12 @@ static bool wants_new_trace(const RuntimeRequest *request) {
   return request->trace && (!runtime.trace || strcmp(request->trace, runtime.trace) != 0);
 }
 
-static starsolve_code start_or_restart(const RuntimeRequest *request, starsolve_error *error) {
+/* A restart would end a trace, and take StarPU from under StarPU-MPI. */
+static bool wants_new_policy(bool for_graph) {
+  return for_graph != runtime.for_graph && !policy_is_given() && !runtime.trace && !runtime.share;
+}
+
+static starsolve_code start_or_restart(const RuntimeRequest *request, bool for_graph, starsolve_error *error) {
   starsolve_code code = environment_check(error);
   if (code) return code;
   bool defer = request->defer_gpus && !request->trace && plan_requested_cpus() != 0 && gpus_likely();
@@ -98,24 +105,28 @@ static starsolve_code start_or_restart(const RuntimeRequest *request, starsolve_
     defer = false;
     code = plan_make(true, runtime.share, &plan, error);
   }
-  if (!code && (!runtime.started || plan.gpus || wants_new_trace(request))) {
+  if (!code && (!runtime.started || plan.gpus || wants_new_trace(request) || wants_new_policy(for_graph))) {
+    if (for_graph && !policy_is_given())
+      (void)snprintf(plan.devices.scheduler, sizeof plan.devices.scheduler, "%s", policy_for_graphs(plan.gpus));
     environment_restore(&overrides);
     plan_limit_hwloc(plan.gpus > 0, &overrides);
     code = stop(error);
     if (!code) code = start(&plan, request->trace, &overrides, error);
+    runtime.for_graph = for_graph;
   }
   environment_restore(&overrides);
   if (!code) runtime.gpus_deferred = defer;
   return code;
 }
 
-static starsolve_code acquire(const RuntimeRequest *request, starsolve_error *error) {
+static starsolve_code acquire(const RuntimeRequest *request, bool for_graph, starsolve_error *error) {
   bool shared = runtime.users > 0 || (!runtime.started && starpu_is_initialized());
   if (shared && wants_new_trace(request))
     return BAD_INPUT(error, "a trace must begin with StarPU, which is already in use; set STARPU_FXT_TRACE=1 instead");
   starsolve_code code = STARSOLVE_OK;
-  if (!shared && (!runtime.started || wants_new_trace(request) || (runtime.gpus_deferred && !request->defer_gpus)))
-    code = start_or_restart(request, error);
+  const bool wants_gpus = runtime.gpus_deferred && !request->defer_gpus;
+  if (!shared && (!runtime.started || wants_new_trace(request) || wants_gpus || wants_new_policy(for_graph)))
+    code = start_or_restart(request, for_graph, error);
   if (code) return code;
   if (runtime.users == 0) note_scheduler();
   code = policy_check_works(runtime.scheduler, error);
@@ -126,7 +137,14 @@ static starsolve_code acquire(const RuntimeRequest *request, starsolve_error *er
 
 starsolve_code runtime_acquire(const RuntimeRequest *request, starsolve_error *error) {
   lock();
-  starsolve_code code = acquire(request, error);
+  starsolve_code code = acquire(request, false, error);
+  unlock();
+  return code;
+}
+
+starsolve_code runtime_acquire_for_graph(const RuntimeRequest *request, starsolve_error *error) {
+  lock();
+  starsolve_code code = acquire(request, true, error);
   unlock();
   return code;
 }

@@ -32,6 +32,7 @@ class Starsolve(AutotoolsPackage, CudaPackage):
         "libzip",
         "expat",
         "zlib-api",
+        "openblas ~ilp64 threads=pthreads",
     ):
         depends_on(library)
     depends_on("starpu +cuda", when="+cuda")

@@ -5,21 +5,24 @@ NVCCFLAGS = -O3 -arch=native
 override CPPFLAGS += $(shell $(PKG_CONFIG) --cflags starsolve)
 override LDLIBS += $(shell $(PKG_CONFIG) --libs starsolve) -Wl,-rpath,$(shell $(PKG_CONFIG) --variable=libdir starsolve)
 
-all: flowshop tardiness
+own_kernels = locate tardiness
+all: flowshop $(own_kernels)
 
-tardiness: tardiness.o tardiness_kernels.o
-tardiness.o tardiness_kernels.o: tardiness.h
+$(own_kernels): %: %.o %_kernels.o
+$(own_kernels:=.o): %.o: %.h
+$(own_kernels:=_kernels.o): %_kernels.o: %.h
+locate: override LDLIBS += -lm
 
 ifdef NVCC
 cuda_libdir := $(dir $(realpath $(shell command -v $(NVCC))))../lib64
-tardiness.o: override CPPFLAGS += -DWITH_CUDA
-tardiness: override LDLIBS += -L$(cuda_libdir) -Wl,-rpath,$(cuda_libdir) -lcudart -lstdc++
-tardiness: tardiness_cuda.o
-tardiness_cuda.o: tardiness_kernels.c tardiness.h
+$(own_kernels:=.o): override CPPFLAGS += -DWITH_CUDA
+$(own_kernels): override LDLIBS += -L$(cuda_libdir) -Wl,-rpath,$(cuda_libdir) -lcudart -lstdc++
+$(own_kernels): %: %_cuda.o
+%_cuda.o: %_kernels.c %.h
 	$(NVCC) -x cu -std=c++17 $(NVCCFLAGS) $(CPPFLAGS) -c $< -o $@
 endif
 
 clean:
-	rm -f flowshop tardiness *.o
+	rm -f flowshop $(own_kernels) *.o
 
 .PHONY: all clean

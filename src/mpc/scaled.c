@@ -1,0 +1,149 @@
+#include "mpc/scaled.h"
+
+#include <math.h>
+
+#include "mpc/riccati.h"
+
+static const double SETTLED = 0.01;
+static const double FREE_WEIGHT = 1e-3; /* of a variable without bounds, beside that of its cost */
+
+static double *numbers(Arena **memory, int count) { return arena_allocate(memory, count, sizeof(double)); }
+
+static bool is_bounded(const MpcProblem *p, int i) { return isfinite(p->lower[i]) || isfinite(p->upper[i]); }
+
+static void find_felt(const MpcProblem *p, bool *felt) {
+  for (int i = 0; i < p->width; i++)
+    felt[i] = i >= p->states || p->costs[i] > 0 || p->final_costs[i] > 0 || is_bounded(p, i);
+  for (bool grown = true; grown;) {
+    grown = false;
+    for (int i = 0; i < p->states; i++)
+      for (int j = 0; felt[i] && j < p->states; j++)
+        if (!felt[j] && p->dynamics[i * p->width + j] != 0) grown = felt[j] = true;
+  }
+}
+
+/* Fills the scaled problem as for sizes of 1 and a cost of 1. */
+static void shift(const MpcProblem *p, Scaled *s) {
+  MpcProblem *q = &s->problem;
+  for (int i = 0; i < p->width; i++) {
+    s->sizes[i] = 1;
+    q->costs[i] = p->costs[i];
+    q->lower[i] = p->lower[i] - p->reference[i];
+    q->upper[i] = p->upper[i] - p->reference[i];
+  }
+  for (int i = 0; i < p->states; i++) {
+    if (!s->felt[i]) continue;
+    q->final_costs[i] = p->final_costs[i];
+    s->drift[i] = -p->reference[i];
+    for (int j = 0; j < p->width; j++) {
+      q->dynamics[i * p->width + j] = p->dynamics[i * p->width + j];
+      s->drift[i] += p->dynamics[i * p->width + j] * p->reference[j];
+    }
+  }
+  scaled_set_start(p, s, p->start, q->start);
+}
+
+/* Compares the cost to go after 8, 16, 32 steps and so on, as a slow system changes little in any one. */
+static int settle(const MpcProblem *q, Riccati *r, double *earlier) {
+  for (int step = 1; step < q->horizon; step++) {
+    riccati_step(r, q->costs);
+    if (step < 8 || (step & (step - 1))) continue;
+    bool settled = step > q->states;
+    for (int i = 0; i < q->states; i++) {
+      const double now = r->value[i * q->states + i];
+      settled = settled && !(fabs(now - earlier[i]) > SETTLED * now);
+      earlier[i] = now;
+    }
+    if (settled) return step;
+  }
+  riccati_step(r, q->costs);
+  return q->horizon;
+}
+
+static double distance_outside(const MpcProblem *q, int i) { return fmax(fmax(q->lower[i], -q->upper[i]), 0); }
+
+static double likely_cost(const Scaled *s, const Riccati *r) {
+  const MpcProblem *q = &s->problem;
+  double cost = 0;
+  for (int i = 0; i < q->states; i++)
+    for (int j = 0; j < q->states; j++)
+      cost += r->value[i * q->states + j] * (q->start[i] * q->start[j] + s->drift[i] * s->drift[j]);
+  for (int i = 0; i < q->width; i++) cost += q->costs[i] * pow(distance_outside(q, i), 2);
+  return cost > 0 && isfinite(cost) ? cost : 1;
+}
+
+/* The largest mean square of each variable, from the start and under the regulator, when each input also strays as far
+ * as `cost` pays for. */
+static bool find_squares(const Scaled *s, const Riccati *r, double cost, double *squares, Arena **memory) {
+  const MpcProblem *q = &s->problem;
+  const int n = q->states, m = q->inputs, width = q->width;
+  double *policy = numbers(memory, width * n), *spread = numbers(memory, n * n), *stray = numbers(memory, m * m);
+  double *half = numbers(memory, width * width), *stage = numbers(memory, width * width);
+  if (!policy || !spread || !stray || !half || !stage) return false;
+  matrix_multiply(policy + n * n, (MatrixView){r->root, 1, m}, (MatrixView){r->gain, n, 1}, m, m, n);
+  matrix_multiply(stray, (MatrixView){r->root, 1, m}, (MatrixView){r->root, m, 1}, m, m, m);
+  for (int i = 0; i < width * n; i++) policy[i] = i < n * n ? i % (n + 1) == 0 : -policy[i];
+  for (int i = 0; i < n * n; i++) spread[i] = q->start[i / n] * q->start[i % n];
+  for (int step = 0; step <= s->memory_steps; step++) {
+    matrix_multiply(half, (MatrixView){policy, n, 1}, (MatrixView){spread, n, 1}, width, n, n);
+    matrix_multiply(stage, (MatrixView){half, n, 1}, (MatrixView){policy, 1, n}, width, n, width);
+    for (int i = 0; i < m * m; i++) stage[(n + i / m) * width + n + i % m] += cost * stray[i];
+    for (int i = 0; i < width; i++) squares[i] = fmax(squares[i], stage[i * width + i]);
+    matrix_multiply(half, (MatrixView){q->dynamics, width, 1}, (MatrixView){stage, width, 1}, n, width, width);
+    matrix_multiply(spread, (MatrixView){half, width, 1}, (MatrixView){q->dynamics, 1, width}, n, width, n);
+    for (int i = 0; i < n * n; i++) spread[i] += s->drift[i / n] * s->drift[i % n];
+  }
+  return true;
+}
+
+static double usable(double weight) { return fmin(fmax(weight, 1e-12), 1e12); }
+
+/* A bound's weight lies between the cost of moving its variable and the whole cost. A joint's is that of all that
+ * follows. */
+static void scale_variable(Scaled *s, const Riccati *r, int i, double square, double cost) {
+  MpcProblem *q = &s->problem;
+  const double likely = fmax(square > 0 && isfinite(square) ? sqrt(square) : 1, distance_outside(q, i));
+  const double reach = fmax(fabs(q->lower[i]), fabs(q->upper[i]));
+  const double size = s->sizes[i] = reach > 0 ? fmin(likely, reach) : likely, unit = size * size / cost;
+  const double stiffness = is_bounded(q, i) ? size / likely / 2 : FREE_WEIGHT;
+  q->costs[i] *= unit;
+  q->lower[i] /= size;
+  q->upper[i] /= size;
+  s->weights[i] = usable(q->costs[i] + stiffness);
+  if (i >= q->states) return;
+  q->final_costs[i] *= unit;
+  s->final_weights[i] = usable(q->final_costs[i] + stiffness);
+  s->joint_weights[i] = usable(r->value[i * q->states + i] * unit + stiffness);
+  s->drift[i] /= size;
+  q->start[i] /= size;
+}
+
+bool scaled_make(const MpcProblem *p, Scaled *s, Arena **memory) {
+  *s = (Scaled){.problem = {.states = p->states, .inputs = p->inputs, .width = p->width, .horizon = p->horizon}};
+  MpcProblem *q = &s->problem;
+  double *earlier = NULL, *squares = NULL;
+  double **vectors[] = {&q->costs, &q->lower,   &q->upper,         &q->final_costs,   &q->start, &s->drift,
+                        &s->sizes, &s->weights, &s->joint_weights, &s->final_weights, &earlier,  &squares};
+  for (int i = 0; i < COUNT_OF(vectors); i++) {
+    *vectors[i] = numbers(memory, p->width);
+    if (!*vectors[i]) return false;
+  }
+  q->dynamics = numbers(memory, p->states * p->width);
+  s->felt = arena_allocate(memory, p->width, sizeof(bool));
+  if (!q->dynamics || !s->felt) return false;
+  find_felt(p, s->felt);
+  shift(p, s);
+  Riccati r;
+  if (!riccati_start(&r, q->states, q->inputs, q->dynamics, q->final_costs, memory)) return false;
+  s->memory_steps = settle(q, &r, earlier);
+  const double cost = likely_cost(s, &r);
+  if (!find_squares(s, &r, cost, squares, memory)) return false;
+  for (int i = 0; i < q->width; i++) scale_variable(s, &r, i, squares[i], cost);
+  for (int i = 0; i < q->states * q->width; i++) q->dynamics[i] *= s->sizes[i % q->width] / s->sizes[i / q->width];
+  return true;
+}
+
+void scaled_set_start(const MpcProblem *problem, const Scaled *s, const double *states, double *start) {
+  for (int i = 0; i < problem->states; i++)
+    start[i] = s->felt[i] ? (states[i] - problem->reference[i]) / s->sizes[i] : 0;
+}

@@ -1,0 +1,2 @@
+/* The same source as for the CPU. */
+#include "pack/kernels.c"

@@ -8,6 +8,7 @@
 
 #include "base/random.h"
 #include "base/support.h"
+#include "starsolve/flowshop_io.h"
 
 enum { CAPACITY = 1 << 14, DEFAULT_ROUNDS = 30000 };
 

@@ -62,10 +62,8 @@ static __global__ void __launch_bounds__(ADMM_THREADS) admm_sweep_tiles(const Ad
     __syncthreads();
     for (int factor = begin + threadIdx.x; factor < end; factor += ADMM_THREADS) {
       const int i = admm_first_edge(&s, arity, factor) - first;
-      starsolve_admm_factor f = admm_factor(&s, arity, factor);
-      f.x = x + i;
-      f.rho = rho + i;
-      if (PASS == ADMM_THREE_WEIGHT) f.opinions = opinions + i;
+      const starsolve_admm_factor f =
+          admm_factor(&s, arity, factor, x + i, rho + i, PASS == ADMM_THREE_WEIGHT ? opinions + i : nullptr);
       Operator::prox(&f);
     }
     __syncthreads();

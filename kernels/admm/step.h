@@ -62,9 +62,8 @@ typedef struct {
   const double *values, *totals;
   double *sums, *seconds; /* for each variable: the weighted messages, and the weights or the forces' magnitudes */
   double *figures;
-  int widest; /* arity */
-  double
-      *scratch; /* ADMM_SCRATCH numbers for each edge of the widest factor; on a GPU, of all, if that passes a tile */
+  int widest;      /* arity */
+  double *scratch; /* ADMM_SCRATCH numbers for each edge of a batch; or of all, if a tile is too wide */
 
   /* Only a GPU uses these. It adds into `copies` of the sums, `stride` apart, so that fewer atomics collide. */
   int tile_count, widest_tile;
@@ -72,8 +71,9 @@ typedef struct {
   int copies, stride;
 } AdmmSweep;
 
-/* A tile has about ADMM_TILE edges, and fits in shared memory with up to ADMM_WIDEST_TILE. */
-enum { ADMM_SCRATCH = 6, ADMM_TILE = 1536, ADMM_WIDEST_TILE = 2800 };
+/* A core's batch has about ADMM_BATCH edges. A GPU's tile has about ADMM_TILE edges, and fits in shared memory with up
+ * to ADMM_WIDEST_TILE. */
+enum { ADMM_SCRATCH = 6, ADMM_BATCH = 200, ADMM_TILE = 1536, ADMM_WIDEST_TILE = 2800 };
 
 /* What a kernel failed at, or NULL. */
 typedef const char *AdmmFault;
@@ -103,17 +103,23 @@ ADMM_INLINE int admm_first_edge(const AdmmSweep *s, int arity, int factor) {
   return arity ? factor * arity : s->starts[factor];
 }
 
-/* Everything but `x`, `rho` and `opinions`. */
-ADMM_INLINE starsolve_admm_factor admm_factor(const AdmmSweep *s, int arity, int factor) {
+// NOLINTBEGIN(readability-non-const-parameter): the operator writes through them
+ADMM_INLINE starsolve_admm_factor admm_factor(const AdmmSweep *s, int arity, int factor, double *x, const double *rho,
+                                              unsigned char *opinions) {
   const int edge = admm_first_edge(s, arity, factor);
-  starsolve_admm_factor f = {arity ? arity : s->starts[factor + 1] - edge,
-                             NULL,
-                             NULL,
-                             s->parameters + (size_t)factor * (size_t)s->parameter_stride,
-                             s->coefficients + (s->same_coefficients ? 0 : edge),
-                             s->shared,
-                             NULL};
+  const starsolve_admm_factor f = {arity ? arity : s->starts[factor + 1] - edge,
+                                   x,
+                                   rho,
+                                   s->parameters + (size_t)factor * (size_t)s->parameter_stride,
+                                   s->coefficients + (s->same_coefficients ? 0 : edge),
+                                   s->shared,
+                                   opinions};
   return f;
+}
+// NOLINTEND(readability-non-const-parameter)
+
+ADMM_INLINE size_t admm_batch_room(const AdmmSweep *s) {
+  return (size_t)(s->widest > ADMM_BATCH ? s->widest : (int)ADMM_BATCH);
 }
 
 /* An edge that had no standard opinion has no dual, and holds NaN. */

@@ -140,7 +140,7 @@ static void lay_out(const AdmmPlan *plan, AdmmBlock *block) {
     slice->tiles = reserve(fixed, block->gpu ? (size_t)shape->tile_count + 1 : 0, sizeof(int));
     slice->messages = reserve(edges, count, sizeof(double));
     slice->anchors = reserve(edges, plan->options->method == STARSOLVE_ADMM_ACCELERATED ? count : 0, sizeof(double));
-    slice->scratch = reserve(edges, shape->widest_tile > ADMM_WIDEST_TILE ? count : (size_t)shape->widest,
+    slice->scratch = reserve(edges, shape->widest_tile > ADMM_WIDEST_TILE ? count : admm_batch_room(shape),
                              ADMM_SCRATCH * sizeof(double));
     all_edges += slice->edges;
   }

@@ -9,7 +9,7 @@ nobase_template_HEADERS += kernels/admm/cpu_sweep.h kernels/admm/cuda_sweep.cuh 
 libproblems_la_SOURCES += src/admm/json_file.c src/admm/results.c \
   src/mpc/horizon.c src/mpc/kernels.c src/mpc/read.c src/mpc/riccati.c src/mpc/scaled.c src/mpc/solve.c src/mpc/write.c \
   src/pack/container.c src/pack/graph.c src/pack/kernels.c src/pack/packing.c src/pack/solve.c src/pack/starts.c \
-  src/svm/bound.c src/svm/hinges.c src/svm/model.c src/svm/samples.c src/svm/train.c
+  src/svm/axes.c src/svm/bound.c src/svm/hinges.c src/svm/model.c src/svm/samples.c src/svm/train.c
 starsolve_SOURCES += src/cli/admm.c src/cli/mpc.c src/cli/pack.c src/cli/svm.c
 
 if CUDA

@@ -4,51 +4,37 @@
 
 #include "admm/room.h"
 
-static const double LEAST_SCALE = 1e-100, LEAST_WEIGHT = 1e-3;
-
-/* The bias is free, so moving a feature's origin changes nothing but the bias. It makes a feature far from zero much
- * easier, but fills its zeros in, so only a feature that most samples have is moved. Returns the number of edges. */
-static int64_t measure_features(const SvmSamples *s, Hinges *h, int *counts, int *moved) {
-  const int entries = s->starts[s->count];
-  int64_t edges = s->count;
-  for (int e = 0; e < entries; e++) {
-    counts[s->columns[e]]++;
-    h->centres[s->columns[e]] += s->values[e];
-  }
-  for (int j = 0; j < s->features; j++) {
-    const bool dense = counts[j] > s->count / 2;
-    h->centres[j] = dense ? h->centres[j] / s->count : 0;
-    h->scales[j] = (s->count - counts[j]) * h->centres[j] * h->centres[j];
-    if (dense) counts[j] = s->count;
-    if (dense) *moved++ = j;
-    edges += counts[j];
-  }
-  *moved = s->features;
-  for (int e = 0; e < entries; e++) h->scales[s->columns[e]] += pow(s->values[e] - h->centres[s->columns[e]], 2);
-  for (int j = 0; j < s->features; j++) {
-    h->scales[j] = fmax(sqrt(h->scales[j] / counts[j]), LEAST_SCALE);
-  }
-  return edges;
-}
+static const double LEAST_WEIGHT = 1e-3, LEAST_SQUARES = 30;
 
 static int add_edge(Hinges *h, int edge, int variable, double coefficient) {
-  if (coefficient == 0) return edge;
   h->variables[edge] = variable;
   h->coefficients[edge] = coefficient;
-  h->weights[edge] = fmax(fabs(coefficient), LEAST_WEIGHT);
-  return edge + 1;
+  return edge + (coefficient != 0);
 }
 
-/* Merges the sample's features with the moved ones. */
-static int add_sample(const SvmSamples *s, int sample, double sign, const int *moved, Hinges *h, int edge) {
-  for (int e = s->starts[sample], end = s->starts[sample + 1]; e < end || *moved < s->features;) {
-    const bool given = e < end && s->columns[e] <= *moved;
-    const int j = given ? s->columns[e] : *moved;
-    edge = add_edge(h, edge, j, sign * ((given ? s->values[e] : 0) - h->centres[j]) / h->scales[j]);
-    e += given;
-    moved += j == *moved;
-  }
+static int add_sample(const SvmSamples *s, int sample, double sign, Hinges *h, int edge) {
+  const double *dense = axes_place(&h->axes, s, sample);
+  for (int i = 0; i < h->axes.count; i++) edge = add_edge(h, edge, h->axes.columns[i], sign * dense[i]);
+  for (int e = s->starts[sample]; e < s->starts[sample + 1]; e++)
+    if (h->axes.places[s->columns[e]] < 0) edge = add_edge(h, edge, s->columns[e], sign * s->values[e]);
   return add_edge(h, edge, s->features, sign);
+}
+
+/* A feature's scale is the root of its mean square; but one so small that the norm outweighs all its hinges is not
+ * blown up. An edge's weight follows its coefficient, which is Pock and Chambolle's diagonal preconditioner. */
+static void scale(Hinges *h, int *counts) {
+  const int edges = h->starts[h->count];
+  for (int e = 0; e < edges; e++) {
+    counts[h->variables[e]]++;
+    h->scales[h->variables[e]] += h->coefficients[e] * h->coefficients[e];
+  }
+  for (int j = 0; j < h->features; j++)
+    h->scales[j] = sqrt((h->scales[j] + LEAST_SQUARES / h->cost) / fmax(counts[j], 1));
+  h->scales[h->features] = 1;
+  for (int e = 0; e < edges; e++) {
+    h->coefficients[e] /= h->scales[h->variables[e]];
+    h->weights[e] = fmax(fabs(h->coefficients[e]), LEAST_WEIGHT);
+  }
 }
 
 starsolve_code hinges_make(const SvmSamples *s, const SvmModel *model, Arena **memory, Hinges *h,
@@ -56,19 +42,19 @@ starsolve_code hinges_make(const SvmSamples *s, const SvmModel *model, Arena **m
   *h = (Hinges){.count = s->count,
                 .features = s->features,
                 .cost = model->cost,
-                .centres = arena_allocate(memory, s->features, sizeof(double)),
-                .scales = arena_allocate(memory, s->features, sizeof(double)),
+                .scales = arena_allocate(memory, s->features + 1, sizeof(double)),
                 .starts = arena_allocate(memory, s->count + 1, sizeof(int))};
-  int *counts = arena_allocate(memory, s->features, sizeof(int));
-  int *moved = arena_allocate(memory, s->features + 1, sizeof(int));
-  if (!h->centres || !h->scales || !h->starts || !counts || !moved) return OUT_OF_MEMORY(error);
-  const int edges = (int)measure_features(s, h, counts, moved); /* at most twice what a file may hold */
-  TRY(room_for(84. * edges, "training on these samples", error));
+  int *counts = arena_allocate(memory, s->features + 1, sizeof(int));
+  if (!h->scales || !h->starts || !counts || !axes_find(s, &h->axes, memory)) return OUT_OF_MEMORY(error);
+  int edges = s->count * (h->axes.count + 1); /* in all, at most twice what a file may hold */
+  for (int e = 0; e < s->starts[s->count]; e++) edges += h->axes.places[s->columns[e]] < 0;
+  TRY(room_for(72. * edges, "training on these samples", error));
   h->variables = arena_allocate(memory, edges, sizeof(int));
   h->coefficients = arena_allocate(memory, edges, sizeof(double));
   h->weights = arena_allocate(memory, edges, sizeof(double));
   if (!h->variables || !h->coefficients || !h->weights) return OUT_OF_MEMORY(error);
   for (int i = 0; i < s->count; i++)
-    h->starts[i + 1] = add_sample(s, i, s->labels[i] == model->labels[1] ? 1 : -1, moved, h, h->starts[i]);
+    h->starts[i + 1] = add_sample(s, i, s->labels[i] == model->labels[1] ? 1 : -1, h, h->starts[i]);
+  scale(h, counts);
   return STARSOLVE_OK;
 }

@@ -2,14 +2,15 @@
 #ifndef STARSOLVE_SVM_HINGES_H
 #define STARSOLVE_SVM_HINGES_H
 
-#include "base/support.h"
-#include "svm/svm.h"
+#include "svm/axes.h"
 
 typedef struct {
   int count, features;
   double cost;
-  /* A coefficient is y * (x - centre) / scale, so a variable is a weight times its scale. The bias's edge is last. */
-  double *centres, *scales;
+  Axes axes;
+  /* A coefficient is y * x / scale on the new axes, so a variable is a weight times its scale. The bias's edge is last.
+   */
+  double *scales;
   int *starts, *variables;
   double *coefficients, *weights;
 } Hinges;

@@ -42,11 +42,8 @@ static double audit(const starsolve_admm_point *point, void *training) {
   Training *t = training;
   const Hinges *h = &t->hinges;
   SvmModel *m = t->model;
-  m->bias = point->values[h->features];
-  for (int j = 0; j < h->features; j++) {
-    m->weights[j] = point->values[j] / h->scales[j];
-    m->bias -= m->weights[j] * h->centres[j];
-  }
+  for (int j = 0; j < h->features; j++) m->weights[j] = point->values[j] / h->scales[j];
+  m->bias = point->values[h->features] + axes_restore(&h->axes, m->weights);
   svm_decide_by_columns(m->weights, m->bias, t->samples, t->decisions);
   const double objective = t->bounds->objective = svm_objective(m, t->samples, t->decisions);
   t->bounds->lower_bound = fmax(t->bounds->lower_bound, hinges_lower_bound(h, point, t->scratch));

@@ -17,4 +17,5 @@ tests_admm_memories_LDADD = $(admm_test_libraries)
 endif
 
 check_PROGRAMS += $(admm_tests)
-TESTS += $(admm_tests)
+TESTS += $(admm_tests) tests/admm/test_gpu.sh tests/admm/test_mpc.py tests/admm/test_pack.py \
+  tests/admm/test_running.py tests/admm/test_svm.py

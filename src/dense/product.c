@@ -4,6 +4,8 @@
 #include "base/support.h"
 #include "dense/graphs.h"
 
+enum { LEAST_DEPTH = 768 };
+
 Workload product_workload(const starsolve_matrix *a, const starsolve_matrix *b) {
   const double m = a->rows, k = a->columns, n = b->columns;
   return (Workload){2 * m * n * k, 8 * (m * k + k * n + m * n), true};
@@ -15,7 +17,7 @@ int product_tile(const TileRun *run, const starsolve_matrix *a, const starsolve_
   const double chains = 4.0 * run->workers[ON_CORE] + 1, area = (double)a->rows * b->columns;
   const double side = fmax(sqrt(area / chains), STARPU_MAX(a->rows, b->columns) / chains);
   return tile_side(run, &(TileAdvice){.granule = 1,
-                                      .least = {256, 1024},
+                                      .least = {96, 1024},
                                       .most = {2048, 4096},
                                       .wanted = {(int)fmin(ceil(longest / side), longest), 8},
                                       .length = longest,
@@ -74,7 +76,9 @@ starsolve_code product_graph(TileRun *run, Product form, const starsolve_matrix 
   const double began = clock_seconds();
   tiles_place(run, product_workload(a, b));
   const int tile = product_tile(run, a, b);
-  Grid grids[] = {grid_of(a, tile, tile), grid_of(b, tile, tile), grid_of(c, tile, tile)};
+  /* Small tiles of the product keep every core busy, and deep ones of the factors make each task worth its cost. */
+  const int depth = run->options.tile || run->uses[ON_GPU] ? tile : STARPU_MAX(tile, LEAST_DEPTH);
+  Grid grids[] = {grid_of(a, tile, depth), grid_of(b, depth, tile), grid_of(c, tile, tile)};
   TRY(graph_open(run, grids, COUNT_OF(grids), (Factoring){0}, error));
   submit_all(&(Multiplication){run, form, &grids[0], &grids[1], &grids[2], 0});
   graph_close(run, grids, COUNT_OF(grids));

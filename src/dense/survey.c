@@ -29,7 +29,7 @@ static Fault measure_groups(void *context, int first_group, int end_group) {
   const RowPass *pass = context;
   const int first = first_group * ROW_GROUP, end = (int)fmin((double)end_group * ROW_GROUP, pass->a->rows);
   double *restrict results = pass->results;
-  for (int i = first; i < end; i++) results[i] = 0;
+  for (int i = first; i < end; i++) results[i] = pass->maximum ? DBL_TRUE_MIN : 0;
   for (int j = 0; j < pass->a->columns; j++) {
     const double *column = column_of(pass->a, j), weight = pass->weights ? 1 / pass->weights[j] : 1;
     if (pass->maximum)
@@ -135,6 +135,32 @@ void survey_scaling(TileRun *run, const starsolve_matrix *a, bool definite, Scal
   for (int i = 0; i < size; i++) sums[i] /= scaling->rows[i];
   scaling->norm = largest_of(sums, size);
   free(sums);
+}
+
+typedef struct {
+  const starsolve_matrix *a;
+  const double *sizes;
+  const int *order; /* NULL before the factorisation */
+} Balance;
+
+static Fault balance_columns(void *context, int first, int end) {
+  const Balance *b = context;
+  for (int j = first; j < end; j++) {
+    double *column = column_of(b->a, j);
+    const int own = b->order ? ilogb(b->sizes[b->order[j]]) : 0;
+    for (int i = 0; i < b->a->rows; i++)
+      column[i] = ldexp(column[i], b->order ? ilogb(b->sizes[b->order[i]]) - (i > j ? own : 0) : -ilogb(b->sizes[i]));
+  }
+  return NULL;
+}
+
+void unbalance_factor(TileRun *run, const starsolve_matrix *factor, const double *sizes, const int *row_order) {
+  tiles_for_ranges(run, "balance", factor->columns, factor->rows, balance_columns,
+                   &(Balance){factor, sizes, row_order});
+}
+
+void balance_rows(TileRun *run, const starsolve_matrix *a, const double *sizes) {
+  unbalance_factor(run, a, sizes, NULL);
 }
 
 typedef struct {

@@ -20,6 +20,11 @@ typedef struct {
 /* The caller allocates the arrays. */
 void survey_scaling(TileRun *run, const starsolve_matrix *a, bool definite, Scaling *scaling);
 
+/* Divides each row by the power of two below its size, which is exact. */
+void balance_rows(TileRun *run, const starsolve_matrix *a, const double *sizes);
+/* Turns the LU factor of a balanced matrix into that of the matrix as it was. */
+void unbalance_factor(TileRun *run, const starsolve_matrix *factor, const double *sizes, const int *row_order);
+
 /* Column j of `to` becomes column order[j] of `from`, or column j. With `lower`, only from the diagonal down. */
 void copy_columns(TileRun *run, const starsolve_matrix *from, const int *order, bool lower, const starsolve_matrix *to);
 

@@ -10,9 +10,14 @@
 #include "dense/survey.h"
 #include "tiles/memory.h"
 
-enum { PROBES = 4, LU_ATTEMPTS = 3 };
+enum { PROBES = 4, LU_ATTEMPTS = 4, MOST_GROWTH = 1000 };
 /* Past this, rounding the entries alone can change every digit of a solution. */
 static const double SINGULAR_CONDITION = 1 / DBL_EPSILON / 4;
+
+/* Of a right-hand side and its solution. */
+typedef struct {
+  double plain, scaled;
+} Sizes;
 
 typedef struct {
   TileRun run;
@@ -23,7 +28,9 @@ typedef struct {
   int *pivots; /* NULL for Cholesky */
   double norm;
   Scaling scaling;
-  double *spare; /* a number for each row and for each column of `x` */
+  double instability; /* the residual with rows and columns scaled */
+  Sizes *sizes;
+  double *spare; /* a column */
   uint64_t random;
   Arena *memory;
 } Solve;
@@ -37,8 +44,9 @@ static starsolve_code allocate(Solve *s, starsolve_factorisation method, starsol
   TRY(starsolve_matrix_allocate(size, columns, &s->r, error));
   s->scaling.rows = arena_allocate(&s->memory, size, sizeof(double));
   s->scaling.columns = arena_allocate(&s->memory, size, sizeof(double));
-  s->spare = arena_allocate(&s->memory, STARPU_MAX(size, columns), sizeof(double));
-  if (!s->scaling.rows || !s->scaling.columns || !s->spare) return OUT_OF_MEMORY(error);
+  s->spare = arena_allocate(&s->memory, size, sizeof(double));
+  s->sizes = arena_allocate(&s->memory, columns, sizeof *s->sizes);
+  if (!s->scaling.rows || !s->scaling.columns || !s->spare || !s->sizes) return OUT_OF_MEMORY(error);
   if (method == STARSOLVE_CHOLESKY) return STARSOLVE_OK;
   s->pivots = arena_allocate(&s->memory, size, sizeof(int));
   system->row_order = calloc((size_t)size, sizeof(int));
@@ -71,30 +79,71 @@ static void restore_order(const Solve *s) {
   }
 }
 
+/* The largest of a column's entries, each times its weight, or over it. */
+static double scaled_size(const Solve *s, const double *column, const double *weights, bool divide) {
+  for (int i = 0; i < s->a->rows; i++) s->spare[i] = divide ? column[i] / weights[i] : column[i] * weights[i];
+  return largest_of(s->spare, s->a->rows);
+}
+
+static void keep_larger(double *largest, double part, double whole) {
+  if (part != 0) *largest = largest_of((double[]){*largest, part / whole}, 2);
+}
+
+/* A row of large entries could hide the error in all others, so the test of stability scales rows and columns alike. */
 static starsolve_code measure(Solve *s, starsolve_error *error) {
   const int size = s->a->rows;
+  const Scaling *scaling = &s->scaling;
   starsolve_system *system = s->system;
   system->condition = 1;
-  for (int j = s->given; j < s->x.columns; j++) {
-    for (int i = 0; i < size; i++) s->spare[i] = column_of(&s->x, j)[i] * s->scaling.columns[i];
-    system->condition = fmax(system->condition, s->scaling.norm * largest_of(s->spare, size));
+  for (int j = 0; j < s->x.columns; j++) {
+    const double *x = column_of(&s->x, j), *b = column_of(&s->r, j);
+    const double scaled = scaling->norm * scaled_size(s, x, scaling->columns, false);
+    if (j >= s->given) system->condition = fmax(system->condition, scaled);
+    s->sizes[j] =
+        (Sizes){s->norm * largest_of(x, size) + largest_of(b, size), scaled + scaled_size(s, b, scaling->rows, true)};
   }
-  for (int j = 0; j < s->x.columns; j++)
-    s->spare[j] = s->norm * largest_of(column_of(&s->x, j), size) + largest_of(column_of(&s->r, j), size);
   TRY(product_graph(&s->run, SUBTRACT_AB, s->a, &s->x, &s->r, error));
-  for (int j = 0; j < s->x.columns; j++)
-    if (s->spare[j] != 0) s->spare[j] = largest_of(column_of(&s->r, j), size) / s->spare[j];
-  system->residual = largest_of(s->spare, s->x.columns);
+  system->residual = s->instability = 0;
+  for (int j = 0; j < s->x.columns; j++) {
+    keep_larger(&system->residual, largest_of(column_of(&s->r, j), size), s->sizes[j].plain);
+    keep_larger(&s->instability, scaled_size(s, column_of(&s->r, j), scaling->rows, true), s->sizes[j].scaled);
+  }
   return STARSOLVE_OK;
 }
 
-static starsolve_code attempt(Solve *s, starsolve_error *error) {
+static bool rows_differ(const Solve *s) {
+  const double largest = largest_of(s->scaling.rows, s->a->rows);
+  for (int i = 0; i < s->a->rows; i++)
+    if (s->scaling.rows[i] * MOST_GROWTH < largest) return true;
+  return false;
+}
+
+/* Poor pivots can also end in one that is 0, or not finite, in a matrix that is far from singular. */
+static starsolve_code factor_lu(Solve *s, bool balanced, bool *doubtful, starsolve_error *error) {
+  const starsolve_matrix *factor = &s->system->factor;
+  if (balanced) balance_rows(&s->run, factor, s->scaling.rows);
+  const starsolve_code code = lu_graph(&s->run, factor, s->pivots, error);
+  if (!code && !tiles_halted(&s->run)) {
+    order_rows(s->pivots, 0, factor->rows, s->system->row_order);
+    if (balanced) unbalance_factor(&s->run, factor, s->scaling.rows, s->system->row_order);
+  }
+  if (!code || s->run.control.fault) return code;
+  s->run.control.halted = false; /* a stop would be seen again */
+  double norm = 0;
+  starsolve_error overflow;
+  *doubtful = (!balanced && rows_differ(s)) || survey_norm(&s->run, factor, "", &norm, &overflow) ||
+              norm > factor->rows * (1 + (balanced ? factor->rows : s->norm) * MOST_GROWTH);
+  if (*doubtful) return STARSOLVE_OK;
+  return s->system->columns_moved ? BAD_INPUT(error, "the matrix is singular") : code;
+}
+
+static starsolve_code attempt(Solve *s, bool balanced, starsolve_error *error) {
   starsolve_system *system = s->system;
+  bool doubtful = false;
+  s->instability = NAN;
   copy_columns(&s->run, s->a, system->column_order, !s->pivots, &system->factor);
-  TRY(s->pivots ? lu_graph(&s->run, &system->factor, s->pivots, error)
-                : cholesky_graph(&s->run, &system->factor, error));
-  if (tiles_halted(&s->run)) return STARSOLVE_OK;
-  survey_scaling(&s->run, s->a, !s->pivots, &s->scaling);
+  TRY(s->pivots ? factor_lu(s, balanced, &doubtful, error) : cholesky_graph(&s->run, &system->factor, error));
+  if (doubtful || tiles_halted(&s->run)) return STARSOLVE_OK;
   set_right_sides(s);
   TRY(substitute_graph(&s->run, &system->factor, s->pivots, &s->x, error));
   if (system->columns_moved) restore_order(s);
@@ -105,7 +154,6 @@ static void find_determinant(const Solve *s) {
   starsolve_system *system = s->system;
   const int size = s->a->rows;
   long double sum = 0;
-  if (s->pivots) order_rows(s->pivots, 0, size, system->row_order);
   for (int i = 0; i < size; i++) {
     const double pivot = column_of(&system->factor, i)[i];
     sum += log(fabs(pivot));
@@ -114,30 +162,33 @@ static void find_determinant(const Solve *s) {
   system->log_determinant = (double)(s->pivots ? sum : 2 * sum);
 }
 
-/* Partial pivoting lets the entries of a few matrices, such as Wilkinson's, grow until no digit is left. That depends
- * on the order of their columns, so we shuffle those and try again. */
+/* Partial pivoting fails in two ways. It favours rows that are merely large, so later attempts balance them. And it
+ * lets the entries of a few matrices, such as Wilkinson's, grow until no digit is left. That depends on the order of
+ * their columns, so later attempts shuffle those. */
 static starsolve_code solve_stably(Solve *s, starsolve_error *error) {
   starsolve_system *system = s->system;
   const int size = s->a->rows;
   const double stable = (size + 16) * DBL_EPSILON;
   system->determinant_sign = 1;
   for (int attempts = 1;; attempts++) {
-    TRY(attempt(s, error));
-    if (tiles_halted(&s->run) || system->residual <= stable) return STARSOLVE_OK;
+    TRY(attempt(s, attempts > 1, error));
+    if (tiles_halted(&s->run) || s->instability <= stable) return STARSOLVE_OK;
     if (!s->pivots || attempts == LU_ATTEMPTS) break;
+    if (attempts == 1 && rows_differ(s)) continue;
     system->columns_moved = true;
     for (int i = size - 1; i > 0; i--)
       exchange(system->column_order, i, random_below(&s->random, i + 1), &system->determinant_sign);
   }
-  if (system->residual <= 32 * stable) return STARSOLVE_OK;
-  if (isnan(system->residual)) return BAD_INPUT(error, "the solution is too large for double precision");
-  return FAILURE(error, "the factorisation is not accurate: the residual is %.2g", system->residual);
+  if (s->instability <= 32 * stable) return STARSOLVE_OK;
+  if (isnan(s->instability)) return BAD_INPUT(error, "the factor or the solution is too large for double precision");
+  return FAILURE(error, "the factorisation is not accurate: the scaled residual is %.2g", s->instability);
 }
 
 static starsolve_code solve(Solve *s, starsolve_error *error) {
   TRY(survey_norm(&s->run, s->a, "the matrix", &s->norm, error));
   if (s->b) TRY(survey_norm(&s->run, s->b, "the right-hand side", &(double){0}, error));
   if (!s->pivots) TRY(survey_symmetry(&s->run, s->a, error));
+  survey_scaling(&s->run, s->a, !s->pivots, &s->scaling);
   TRY(solve_stably(s, error));
   if (tiles_halted(&s->run)) return STARSOLVE_OK;
   if (s->system->condition > SINGULAR_CONDITION)

@@ -30,7 +30,7 @@ typedef struct {
 } Solve;
 
 static Semiring semiring_for(starsolve_path_goal goal, starsolve_element element) {
-  static const Semiring shortest[] = {MIN_PLUS_32, MIN_PLUS_64, MIN_PLUS_FLOAT, MIN_PLUS_DOUBLE};
+  static const Semiring shortest[] = {MIN_PLUS_32, MIN_PLUS_64, MIN_PLUS_FLOAT, MIN_PLUS_DOUBLE, OR_AND_BITS};
   if (goal == STARSOLVE_REACHABLE) return OR_AND_BITS;
   if (goal == STARSOLVE_WIDEST) return element == STARSOLVE_INT32 ? MAX_MIN_32 : MAX_MIN_DOUBLE;
   return shortest[element];

@@ -140,8 +140,23 @@ void check_dense_refusals(starsolve_tile_options options) {
   starsolve_matrix_free(&a);
 }
 
+/* The first row wins the pivot by its size alone, and would wipe out the others. Each unknown is 1 to 20 digits. */
+static void check_large_rows(const starsolve_tile_options *options) {
+  const starsolve_matrix a[] = {{2, 2, 2, (double[]){2, 1, 2e20, 1}},
+                                {3, 3, 3, (double[]){2, 1, 1, 2e20, 1, 0, 2e20, 0, 1}}};
+  const starsolve_matrix b[] = {{2, 1, 2, (double[]){2e20, 2}}, {3, 1, 3, (double[]){4e20, 2, 2}}};
+  for (int n = 0; n < 2; n++) {
+    starsolve_system system;
+    SUCCEEDS(starsolve_system_solve(STARSOLVE_LU, &a[n], &b[n], options, &system, &last_error));
+    for (int i = 0; i < b[n].rows; i++) REQUIRE(fabs(system.solution.values[i] - 1) < 1e-15);
+    REQUIRE(system.determinant_sign == -1 && fabs(system.log_determinant - log(b[n].values[0])) < 1e-13);
+    starsolve_system_free(&system);
+  }
+}
+
 /* With partial pivoting the last column of Wilkinson's matrix doubles at each step. The determinant is 2^(n - 1). */
 void check_growth(starsolve_tile_options options) {
+  check_large_rows(&options);
   enum { SIZE = 200 };
   starsolve_matrix a = random_matrix(SIZE, SIZE, false);
   for (int j = 0; j < SIZE; j++)
@@ -149,6 +164,11 @@ void check_growth(starsolve_tile_options options) {
   starsolve_system system = check_system(STARSOLVE_LU, a, &options);
   REQUIRE(system.columns_moved && system.determinant_sign == 1 &&
           fabs(system.log_determinant - (SIZE - 1) * M_LN2) < 1e-10);
+  starsolve_system_free(&system);
+  /* Two columns that grow become equal in every digit, and the last pivot 0. */
+  for (int i = 0; i < SIZE; i++) AT(a, i, SIZE - 2) = i == SIZE - 1 ? -1 : 1;
+  system = check_system(STARSOLVE_LU, a, &options);
+  REQUIRE(system.columns_moved);
   starsolve_system_free(&system);
   starsolve_matrix_free(&a);
 }

@@ -29,6 +29,7 @@ SAME_GRAPH = {
 MISTAKES = {
     "": "there is no arc",
     "a,b,1\nb,c,x\n": "g:2: the weight is 'x'",
+    "a,b,l2\nb,c,1\n": "g:1: the row has no weight",
     "a,b,1\nb,c\n": "g:2: the weight is missing",
     "a,b,1\nb,c,nan\n": "g:2: the weight is 'nan'",
     "a,b,1\nb,c,inf\n": "g:2: the weight is infinite",

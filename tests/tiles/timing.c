@@ -51,7 +51,7 @@ static void refill(const Problem *p) {
 
 static double time_ours(const Problem *p, starsolve_tile_options *options) {
   refill(p);
-  starsolve_tile_report report;
+  starsolve_tile_report report = {0};
   const double began = clock_seconds();
   if (p->routine == CHOLESKY) need(starsolve_cholesky(&p->a, options, &report, &error));
   if (p->routine == LU) need(starsolve_lu(&p->a, p->pivots, options, &report, &error));

@@ -78,6 +78,17 @@ static starsolve_code check_first_row(const EdgeList *list, const char **names, 
   return STARSOLVE_OK;
 }
 
+static starsolve_code check_header(const EdgeList *list, starsolve_error *error) {
+  const Lines place = {.path = list->reader->table.lines.path, .number = list->layout.header_line};
+  for (int role = TAIL; role <= HEAD; role++) {
+    const char *heading = list->layout.guessed[role];
+    if (heading && json_object_get(list->numbers, heading))
+      return BAD_LINE(&place, error,
+                      "the row has no weight, and '%.100s' is a vertex; if it is a header, say --header yes", heading);
+  }
+  return STARSOLVE_OK;
+}
+
 /* Programs that export a column with gaps write its whole numbers as reals. */
 static starsolve_code check_spelling(const EdgeList *list, const char *name, starsolve_error *error) {
   const size_t digits = strspn(name, "0123456789");
@@ -158,6 +169,7 @@ static starsolve_code read_rows(EdgeList *list, starsolve_error *error) {
     return BAD_INPUT(error, "%s: the size line gives %" PRId64 " arcs, and the file has %" PRId64, table->lines.path,
                      list->layout.arcs, list->rows);
   TRY(table_check_marks(table, error));
+  TRY(check_header(list, error));
   return name_vertices(list, error);
 }
 

@@ -169,5 +169,10 @@ starsolve_code find_layout(GraphReader *r, Layout *layout, starsolve_error *erro
            : glance.header_line || by_name || (words_over_numbers && (glance.width > 2 || glance.numbers == 2));
   if (layout->has_header) layout->width = table->count;
   TRY(take_columns(r, layout, error));
+  layout->header_line = table->place.number;
+  for (int role = TAIL; role <= HEAD && layout->has_header && !told && !glance.header_line && !by_name; role++) {
+    layout->guessed[role] = arena_print(&r->graph->memory, "%s", table_cell(table, layout->columns[role]));
+    if (!layout->guessed[role]) return OUT_OF_MEMORY(error);
+  }
   return layout->has_header ? table_next(table, error) : STARSOLVE_OK;
 }

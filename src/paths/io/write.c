@@ -87,7 +87,7 @@ starsolve_code starsolve_paths_write(FILE *file, starsolve_matrix_format format,
                                      const starsolve_paths *paths, starsolve_error *error) {
   if (!paths->values || paths->vertices != graph->vertices) return BAD_INPUT(error, "the graph has not been solved");
   if (format == STARSOLVE_AS_MARKET) return BAD_INPUT(error, "distances are written as CSV or .npy");
-  char *line = calloc((size_t)paths->vertices, sizeof(starsolve_numeral));
+  void *line = calloc((size_t)paths->vertices, sizeof(starsolve_numeral));
   if (!line) return OUT_OF_MEMORY(error);
   const starsolve_code code =
       format == STARSOLVE_AS_NPY ? write_npy(file, paths, line, error) : write_csv(file, graph, paths, line, error);

@@ -81,8 +81,9 @@ static starsolve_code take_sample(Table *table, starsolve_error *error) {
     if (!table->sample[table->sampled]) return OUT_OF_MEMORY(error);
   }
   table->kind = find_kind(table);
-  if (table->kind != FILE_TABLE && !table->mark) table->mark = STARSOLVE_MARK_POINT;
-  table->separator = table->kind == FILE_TABLE ? find_separator(table) : ' ';
+  if (table->kind != FILE_TABLE) table->mark = STARSOLVE_MARK_POINT;
+  table->separator = ' ';
+  if (table->kind == FILE_TABLE) table->separator = find_separator(table);
   if (table->sampled && strlen(*table->sample) == strlen("sep=;") && strncasecmp(*table->sample, "sep=", 4) == 0) {
     table->separator = table->sample[0][4]; /* Excel's hint */
     table->sample[0][0] = '\0';

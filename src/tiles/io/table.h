@@ -7,7 +7,7 @@
 #include "base/lines.h"
 #include "starsolve/tiles.h"
 
-enum { SAMPLE_LINES = 200 };
+enum { SAMPLE_LINES = 1000 };
 typedef enum { FILE_TABLE, FILE_MARKET, FILE_DIMACS, FILE_NPY } FileKind;
 
 /* Where "1,234" or "1.234" first stood for either of two numbers. */

@@ -16,6 +16,16 @@ ADMM_INLINE int admm_batch_end(const AdmmSweep *s, int arity, int begin) {
   return end;
 }
 
+ADMM_INLINE void admm_read_batch(const AdmmSweep *s, AdmmPass pass, int arity, int first, int count, AdmmEdge *edges,
+                                 double *x, double *rho, unsigned char *opinions) {
+  for (int i = 0, place = 0; i < count; i++, place = place + 1 == arity ? 0 : place + 1) {
+    edges[i] = admm_read(s, pass, first + i, place);
+    x[i] = edges[i].z - edges[i].u;
+    rho[i] = s->step.rho * edges[i].weight;
+    if (pass == ADMM_THREE_WEIGHT) opinions[i] = STARSOLVE_ADMM_STANDARD;
+  }
+}
+
 ADMM_INLINE void admm_cpu_pass(const AdmmSweep *sweep, AdmmPass pass, AdmmProx *prox, int fixed_arity) {
   const AdmmSweep s = *sweep; /* which no store can alias */
   const bool small = fixed_arity && fixed_arity <= ADMM_SMALL_ARITY, three_weight = pass == ADMM_THREE_WEIGHT;
@@ -31,12 +41,7 @@ ADMM_INLINE void admm_cpu_pass(const AdmmSweep *sweep, AdmmPass pass, AdmmProx *
     end = small ? begin + 1 : admm_batch_end(&s, arity, begin);
     const int first = admm_first_edge(&s, arity, begin);
     const int count = small ? arity : admm_first_edge(&s, arity, end) - first;
-    for (int i = 0, place = 0; i < count; i++, place = place + 1 == arity ? 0 : place + 1) {
-      edges[i] = admm_read(&s, pass, first + i, place);
-      x[i] = edges[i].z - edges[i].u;
-      rho[i] = s.step.rho * edges[i].weight;
-      if (three_weight) opinions[i] = STARSOLVE_ADMM_STANDARD;
-    }
+    admm_read_batch(&s, pass, arity, first, count, edges, x, rho, opinions);
     for (int factor = begin; factor < end; factor++) {
       const int i = small ? 0 : admm_first_edge(&s, arity, factor) - first;
       const starsolve_admm_factor f =

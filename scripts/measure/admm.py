@@ -20,7 +20,7 @@ Fields = dict[str, Any]
 
 DISCS = 5000
 # The peer's problem and constants: every pair, doubles, no three weights.
-PEER_PACKING = "--free-radii --method plain --rho 10 --fixed-rho --dual-step 0.1 --restarts 1 --no-polish".split()
+PEER_PACKING = ("--free-radii", "--method=plain", "--rho=10", "--fixed-rho", "--dual-step=0.1", "--no-polish")
 QUADCOPTER_COST, HEART_OBJECTIVE = 28.03302804, 92.473375
 FEATURES = 10
 

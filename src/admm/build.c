@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "admm/plan.h"
-#include "admm/room.h"
+#include "tiles/memory.h"
 
 enum {
   ALIGNMENT = 256,
@@ -235,7 +235,7 @@ static starsolve_code build(Builder *b, Arena **memory, starsolve_error *error) 
     for (int i = 0; i < ADMM_BUFFERS; i++)
       plan->bytes += part->block.bytes[i] * (i == ADMM_FIXED ? 1 : (size_t)plan->runs);
   }
-  TRY(room_for((double)plan->bytes, "the graph", error));
+  TRY(memory_check((double)plan->bytes, error, "the graph"));
   TRY(for_each_block(b, fill, error));
   for (Part *part = plan->parts; part < plan->parts + plan->part_count; part++)
     admm_buffer_register(&part->fixed, part->block.bytes[ADMM_FIXED]);

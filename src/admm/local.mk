@@ -6,7 +6,7 @@ pkginclude_HEADERS += include/starsolve/admm.h include/starsolve/admm_kernels.h 
 nobase_template_HEADERS += kernels/admm/cpu_sweep.h kernels/admm/cuda_sweep.cuh kernels/admm/step.h
 
 # The three applications are clients of the library, like anyone's.
-libproblems_la_SOURCES += src/admm/json_file.c src/admm/results.c \
+libproblems_la_SOURCES += src/admm/json_file.c src/admm/series.c \
   src/mpc/horizon.c src/mpc/kernels.c src/mpc/read.c src/mpc/riccati.c src/mpc/scaled.c src/mpc/solve.c src/mpc/write.c \
   src/pack/container.c src/pack/graph.c src/pack/kernels.c src/pack/packing.c src/pack/solve.c src/pack/starts.c \
   src/svm/axes.c src/svm/bound.c src/svm/hinges.c src/svm/model.c src/svm/samples.c src/svm/train.c

@@ -26,9 +26,9 @@ starsolve_code session_run(const Settings *s, starsolve_code (*command)(AdmmSess
                            starsolve_error *error);
 /* As claim_output. It also keeps standard output for --json. */
 starsolve_code session_claim(AdmmSession *session, const char *option, const char *path, starsolve_error *error);
-/* Just before the solve: makes the options from the command's defaults and the settings, and catches signals. With
+/* Just before the solve: makes the options from the command's defaults `o` and the settings, and catches signals. With
  * restarts, the progress shows minus the score. */
-starsolve_code session_begin(AdmmSession *session, starsolve_admm_options defaults, starsolve_error *error);
+starsolve_code session_begin(AdmmSession *session, starsolve_admm_options o, starsolve_error *error);
 /* Just after it. Passes `code` on. */
 starsolve_code session_end(AdmmSession *session, starsolve_code code);
 

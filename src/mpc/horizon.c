@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "admm/kind.h"
-#include "admm/room.h"
 #include "mpc/operators.h"
 #include "mpc/riccati.h"
+#include "tiles/memory.h"
 
 enum { LONGEST_WHOLE = 1000, SHORTEST_SEGMENT = 64 };
 
@@ -32,7 +32,7 @@ static double *make_table(const Scaled *s, int steps, const double *weights, boo
   copy(table + at.dynamics, q->dynamics, n * q->width);
   copy(table + at.drift, s->drift, n);
   double *step = table + at.steps;
-  for (int t = steps - 1; t >= 0; t--, step += at.step_size) {
+  for (int t = steps - 1; t >= 0 && !series_must_stop(s->series); t--, step += at.step_size) {
     segment_add(step + at.pull, -1, r.value, n, 1, s->drift, n, n);
     riccati_step(&r, weights + t * q->width);
     copy(step + at.root, r.root, m * m);
@@ -106,7 +106,8 @@ starsolve_code horizon_make(const Scaled *s, Horizon *h, Arena **memory, starsol
   const int later = (q->horizon - 1) / length, opening = q->horizon - later * length;
   const double variables = (double)q->horizon * q->width + q->states;
   if (variables > 1e9) return BAD_INPUT(error, "the plan has %.3g variables; the limit is 1e9", variables);
-  TRY(room_for(170 * variables + 32. * length * segment_layout(q->states, q->inputs).step_size, "this horizon", error));
+  TRY(memory_check(170 * variables + 32. * length * segment_layout(q->states, q->inputs).step_size, error,
+                   "this horizon"));
   *h = (Horizon){.graph = {(int)variables, 0, h->groups}};
   if (!add_segments(s, h, 0, opening, 1, memory) || !add_segments(s, h, opening, length, later, memory) ||
       !add_stages(s, h, 0, q->horizon - 1, memory) || !add_stages(s, h, q->horizon - 1, 1, memory))

@@ -4,7 +4,7 @@
 
 #include "mpc/riccati.h"
 
-static const double SETTLED = 0.01;
+static const double SETTLED = 0.01, LEAST_SIZE = 1e-3;
 static const double FREE_WEIGHT = 1e-3; /* of a variable without bounds, beside that of its cost */
 
 static double *numbers(Arena **memory, int count) { return arena_allocate(memory, count, sizeof(double)); }
@@ -44,8 +44,9 @@ static void shift(const MpcProblem *p, Scaled *s) {
 }
 
 /* Compares the cost to go after 8, 16, 32 steps and so on, as a slow system changes little in any one. */
-static int settle(const MpcProblem *q, Riccati *r, double *earlier) {
-  for (int step = 1; step < q->horizon; step++) {
+static int settle(const Scaled *s, Riccati *r, double *earlier) {
+  const MpcProblem *q = &s->problem;
+  for (int step = 1; step < q->horizon && !series_must_stop(s->series); step++) {
     riccati_step(r, q->costs);
     if (step < 8 || (step & (step - 1))) continue;
     bool settled = step > q->states;
@@ -84,7 +85,7 @@ static bool find_squares(const Scaled *s, const Riccati *r, double cost, double 
   matrix_multiply(stray, (MatrixView){r->root, 1, m}, (MatrixView){r->root, m, 1}, m, m, m);
   for (int i = 0; i < width * n; i++) policy[i] = i < n * n ? i % (n + 1) == 0 : -policy[i];
   for (int i = 0; i < n * n; i++) spread[i] = q->start[i / n] * q->start[i % n];
-  for (int step = 0; step <= s->memory_steps; step++) {
+  for (int step = 0; step <= s->memory_steps && !series_must_stop(s->series); step++) {
     matrix_multiply(half, (MatrixView){policy, n, 1}, (MatrixView){spread, n, 1}, width, n, n);
     matrix_multiply(stage, (MatrixView){half, n, 1}, (MatrixView){policy, 1, n}, width, n, width);
     for (int i = 0; i < m * m; i++) stage[(n + i / m) * width + n + i % m] += cost * stray[i];
@@ -98,14 +99,22 @@ static bool find_squares(const Scaled *s, const Riccati *r, double cost, double 
 
 static double usable(double weight) { return fmin(fmax(weight, 1e-12), 1e12); }
 
-/* A bound's weight lies between the cost of moving its variable and the whole cost. A joint's is that of all that
- * follows. */
+/* The tolerance goes by the size, so a bound near the reference makes that smaller, however large the cost is. */
+static double size_of(const MpcProblem *q, int i, double likely) {
+  const double reach = fmax(fabs(q->lower[i]), fabs(q->upper[i]));
+  if (isfinite(reach) && reach > 0) return fmin(likely, reach);
+  const double nearer = fmax(fmin(fabs(q->lower[i]), fabs(q->upper[i])), fabs(q->start[i]));
+  return fmin(likely, fmax(nearer, LEAST_SIZE * likely));
+}
+
+/* A bound's weight is the cost of moving its variable, and more if the variable is hemmed in. A joint's is that of all
+ * that follows. */
 static void scale_variable(Scaled *s, const Riccati *r, int i, double square, double cost) {
   MpcProblem *q = &s->problem;
   const double likely = fmax(square > 0 && isfinite(square) ? sqrt(square) : 1, distance_outside(q, i));
-  const double reach = fmax(fabs(q->lower[i]), fabs(q->upper[i]));
-  const double size = s->sizes[i] = reach > 0 ? fmin(likely, reach) : likely, unit = size * size / cost;
-  const double stiffness = is_bounded(q, i) ? size / likely / 2 : FREE_WEIGHT;
+  const double size = s->sizes[i] = size_of(q, i, likely), unit = size * size / cost;
+  const bool hemmed = isfinite(q->upper[i] - q->lower[i]);
+  const double stiffness = is_bounded(q, i) ? pow(size / likely, hemmed ? 1 : 2) / 2 : FREE_WEIGHT;
   q->costs[i] *= unit;
   q->lower[i] /= size;
   q->upper[i] /= size;
@@ -118,8 +127,9 @@ static void scale_variable(Scaled *s, const Riccati *r, int i, double square, do
   q->start[i] /= size;
 }
 
-bool scaled_make(const MpcProblem *p, Scaled *s, Arena **memory) {
-  *s = (Scaled){.problem = {.states = p->states, .inputs = p->inputs, .width = p->width, .horizon = p->horizon}};
+bool scaled_make(const MpcProblem *p, const Series *series, Scaled *s, Arena **memory) {
+  *s = (Scaled){.series = series,
+                .problem = {.states = p->states, .inputs = p->inputs, .width = p->width, .horizon = p->horizon}};
   MpcProblem *q = &s->problem;
   double *earlier = NULL, *squares = NULL;
   double **vectors[] = {&q->costs, &q->lower,   &q->upper,         &q->final_costs,   &q->start, &s->drift,
@@ -135,7 +145,7 @@ bool scaled_make(const MpcProblem *p, Scaled *s, Arena **memory) {
   shift(p, s);
   Riccati r;
   if (!riccati_start(&r, q->states, q->inputs, q->dynamics, q->final_costs, memory)) return false;
-  s->memory_steps = settle(q, &r, earlier);
+  s->memory_steps = settle(s, &r, earlier);
   const double cost = likely_cost(s, &r);
   if (!find_squares(s, &r, cost, squares, memory)) return false;
   for (int i = 0; i < q->width; i++) scale_variable(s, &r, i, squares[i], cost);

@@ -1,14 +1,13 @@
 #include <string.h>
 
-#include "admm/results.h"
-#include "admm/room.h"
+#include "admm/series.h"
 #include "mpc/horizon.h"
 #include "starsolve/admm_operators.h"
+#include "tiles/memory.h"
 
 typedef struct {
+  Series series;
   MpcProblem *problem;
-  const starsolve_admm_options *options;
-  const starsolve_admm_result *before; /* what the progress adds to */
   Scaled scaled;
   Horizon horizon;
 } Controller;
@@ -17,11 +16,6 @@ starsolve_admm_options mpc_default_options(void) {
   starsolve_admm_options o = starsolve_admm_default_options();
   o.tolerance = 1e-7;
   return o;
-}
-
-static void forward_progress(const starsolve_admm_progress *progress, void *controller) {
-  const Controller *c = controller;
-  results_forward_progress(c->options, c->before, progress);
 }
 
 static double next_state(const MpcProblem *p, const double *stage, int state) {
@@ -63,7 +57,7 @@ static starsolve_code close_loop(Controller *c, starsolve_admm_options o, Trajec
                                  starsolve_admm_result *result, starsolve_error *error) {
   const MpcProblem *p = c->problem;
   memcpy(loop->stages, p->start, (size_t)p->states * sizeof(double));
-  c->before = result;
+  c->series.total = result;
   for (double *stage = loop->stages; result->status == STARSOLVE_ADMM_SOLVED; stage += p->width) {
     for (int i = p->states; i < p->width; i++) stage[i] = unscale(c, result->point.values[i], i);
     for (int i = 0; i < p->states; i++) stage[p->width + i] = next_state(p, stage, i);
@@ -71,14 +65,13 @@ static starsolve_code close_loop(Controller *c, starsolve_admm_options o, Trajec
     scaled_set_start(p, &c->scaled, stage + p->width, c->horizon.start);
     o.values = result->point.values;
     o.duals = result->point.duals;
-    o.time_limit = results_time_left(c->options, result);
-    if (o.time_limit == 0 || (o.cancel && *o.cancel)) {
+    if (series_must_stop(&c->series)) {
       result->status = STARSOLVE_ADMM_STOPPED; /* a loop at rest would pass every test at once, and never look */
       break;
     }
     starsolve_admm_result next;
-    TRY(starsolve_admm_solve(&c->horizon.graph, &o, &next, error));
-    results_add(result, &next, true);
+    TRY(series_solve(&c->series, &c->horizon.graph, o, &next, error));
+    series_add(result, &next, true);
   }
   return STARSOLVE_OK;
 }
@@ -86,14 +79,14 @@ static starsolve_code close_loop(Controller *c, starsolve_admm_options o, Trajec
 static starsolve_code solve(Controller *c, MpcAnswer *answer, starsolve_admm_result *result, starsolve_error *error) {
   MpcProblem *p = c->problem;
   const size_t stage = (size_t)p->width * sizeof(double);
-  TRY(room_for((double)stage * (p->steps + 1.), "this closed loop", error));
-  if (!scaled_make(p, &c->scaled, &p->memory)) return OUT_OF_MEMORY(error);
+  TRY(memory_check((double)stage * (p->steps + 1.), error, "this closed loop"));
+  if (!scaled_make(p, &c->series, &c->scaled, &p->memory)) return OUT_OF_MEMORY(error);
   TRY(horizon_make(&c->scaled, &c->horizon, &p->memory, error));
-  starsolve_admm_options o = *c->options;
+  result->status = STARSOLVE_ADMM_STOPPED;
+  if (series_must_stop(&c->series)) return STARSOLVE_OK;
+  starsolve_admm_options o = *c->series.options;
   o.keep_duals = p->steps > 1;
-  o.on_progress = forward_progress;
-  o.user = c;
-  TRY(starsolve_admm_solve(&c->horizon.graph, &o, result, error));
+  TRY(series_solve(&c->series, &c->horizon.graph, o, result, error));
   if (result->status == STARSOLVE_ADMM_INFEASIBLE) return STARSOLVE_OK;
   answer->plan = (Trajectory){p->horizon, arena_allocate(&p->memory, p->horizon + 1, stage)};
   answer->loop.stages = p->steps ? arena_allocate(&p->memory, p->steps + 1, stage) : NULL;
@@ -109,7 +102,8 @@ starsolve_code mpc_solve(MpcProblem *problem, const starsolve_admm_options *opti
   for (int i = problem->states - 1; i >= 0; i--)
     if (problem->start[i] < problem->lower[i] || problem->start[i] > problem->upper[i]) answer->outside = i + 1;
   if (answer->outside) return STARSOLVE_OK;
-  const starsolve_code code = solve(&(Controller){.problem = problem, .options = options}, answer, result, error);
+  const starsolve_code code =
+      solve(&(Controller){.series = series_start(options), .problem = problem}, answer, result, error);
   if (code) starsolve_admm_result_free(result);
   return code;
 }

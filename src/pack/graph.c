@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "admm/kind.h"
-#include "admm/room.h"
+#include "tiles/memory.h"
 
 static const double NEAR = 1.2; /* a gap, where a radius is about 1 */
 
@@ -49,7 +49,7 @@ starsolve_code pack_graph(const Container *c, const double *near, PackGraph *g, 
                           starsolve_error *error) {
   const PackProblem *p = &c->problem;
   const int count = list_pairs(p, near, NULL);
-  TRY(room_for(6. * count * (2 * sizeof(int) + sizeof(double)), "the graph of all pairs", error));
+  TRY(memory_check(6. * count * (2 * sizeof(int) + sizeof(double)), error, "the graph of all pairs"));
   int *discs = arena_allocate(memory, p->count, 3 * sizeof(int)),
       *radii = arena_allocate(memory, p->count, sizeof(int));
   int *pairs = arena_allocate(memory, count, 6 * sizeof(int));

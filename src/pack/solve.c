@@ -3,8 +3,7 @@
  * the accelerated iteration, whose anchor damps the discs' rocking. */
 #include <math.h>
 
-#include "admm/results.h"
-#include "base/clock.h"
+#include "admm/series.h"
 #include "pack/graph.h"
 
 static const double LAST_RHO = 400, RESTART_PAIRS = 2e5;
@@ -13,10 +12,8 @@ static const double POLISH_DIGITS = 1e-5, SAME_SCORE = 1e-5;
 enum { MOST_RESTARTS = 200, POLISH_LENGTH = 10 };
 
 typedef struct {
+  Series series;
   Container container;
-  const starsolve_admm_options *options;
-  const starsolve_admm_result *before; /* what the progress adds to */
-  double deadline;
   double overlap; /* at the end of a polish, before the fit */
   Arena *memory;
 } Packer;
@@ -47,27 +44,19 @@ static double score_polished(double *values, void *opaque) {
   return score(values, packer);
 }
 
-static void forward_progress(const starsolve_admm_progress *progress, void *opaque) {
-  const Packer *packer = opaque;
-  results_forward_progress(packer->options, packer->before, progress);
-}
-
 static starsolve_code solve_graph(Packer *packer, const double *near, starsolve_admm_options o,
                                   starsolve_admm_result *result, starsolve_error *error) {
   Arena *memory = NULL;
   PackGraph g;
   starsolve_code code = pack_graph(&packer->container, near, &g, &memory, error);
-  o.time_limit = fmax(packer->deadline - clock_seconds(), 0);
-  o.on_progress = forward_progress;
-  o.user = packer;
-  if (!code) code = starsolve_admm_solve(&g.graph, &o, result, error);
+  if (!code) code = series_solve(&packer->series, &g.graph, o, result, error);
   arena_free(&memory);
   return code;
 }
 
 /* It aims at more digits than the tolerance asks for. A pair that it leaves out must not overlap in the end. */
 static starsolve_code polish(Packer *packer, double rho, starsolve_admm_result *result, starsolve_error *error) {
-  const starsolve_admm_options *given = packer->options;
+  const starsolve_admm_options *given = packer->series.options;
   starsolve_admm_options o = *given;
   o.method = STARSOLVE_ADMM_ACCELERATED;
   o.values = result->point.values;
@@ -84,10 +73,9 @@ static starsolve_code polish(Packer *packer, double rho, starsolve_admm_result *
   const bool converged = fmax(finer.primal_residual, finer.dual_residual) <= given->tolerance &&
                          packer->overlap <= 4 * given->tolerance * (1 + packer->container.side);
   finer.status = converged ? STARSOLVE_ADMM_SOLVED : STARSOLVE_ADMM_NOT_CONVERGED;
-  finer.restarts = 0;
   const bool was_solved = result->status == STARSOLVE_ADMM_SOLVED;
   const double slack = converged && !was_solved ? SAME_SCORE * fabs(result->score) : 0;
-  results_add(result, &finer, finer.score < result->score + slack && (converged || !was_solved));
+  series_add(result, &finer, finer.score < result->score + slack && (converged || !was_solved));
   if (stopped) result->status = STARSOLVE_ADMM_STOPPED;
   return STARSOLVE_OK;
 }
@@ -99,14 +87,14 @@ static starsolve_code refine(Packer *packer, starsolve_admm_result *result, star
   if (!c->problem.free_radii) result->score = pack_try_honeycombs(c, result->score, result->point.values, scratch);
   if (result->status == STARSOLVE_ADMM_STOPPED) return STARSOLVE_OK;
   result->status = STARSOLVE_ADMM_NOT_CONVERGED;
-  packer->before = result;
+  packer->series.total = result;
   for (int round = 0; round < COUNT_OF(POLISH_RHOS) && result->status == STARSOLVE_ADMM_NOT_CONVERGED; round++)
     TRY(polish(packer, POLISH_RHOS[round], result, error));
   return STARSOLVE_OK;
 }
 
 static starsolve_code solve(Packer *packer, Disc *discs, starsolve_admm_result *result, starsolve_error *error) {
-  starsolve_admm_options o = *packer->options;
+  starsolve_admm_options o = *packer->series.options;
   o.draw = draw;
   o.score = score;
   if (o.adaptive && o.rho < LAST_RHO) o.rho_growth = fmin(pow(LAST_RHO / o.rho, 1 / (double)(o.max_iterations | 1)), 2);
@@ -118,8 +106,7 @@ static starsolve_code solve(Packer *packer, Disc *discs, starsolve_admm_result *
 
 starsolve_code pack_solve(const PackProblem *problem, const starsolve_admm_options *options, Disc *discs,
                           starsolve_admm_result *result, starsolve_error *error) {
-  Packer packer = {
-      .container = container_for(problem), .options = options, .deadline = clock_seconds() + options->time_limit};
+  Packer packer = {.series = series_start(options), .container = container_for(problem)};
   *result = (starsolve_admm_result){0};
   const starsolve_code code = solve(&packer, discs, result, error);
   arena_free(&packer.memory);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "admm/room.h"
+#include "tiles/memory.h"
 
 static const double LEAST_WEIGHT = 1e-3, LEAST_SQUARES = 30;
 
@@ -48,7 +48,7 @@ starsolve_code hinges_make(const SvmSamples *s, const SvmModel *model, Arena **m
   if (!h->scales || !h->starts || !counts || !axes_find(s, &h->axes, memory)) return OUT_OF_MEMORY(error);
   int edges = s->count * (h->axes.count + 1); /* in all, at most twice what a file may hold */
   for (int e = 0; e < s->starts[s->count]; e++) edges += h->axes.places[s->columns[e]] < 0;
-  TRY(room_for(72. * edges, "training on these samples", error));
+  TRY(memory_check(72. * edges, error, "training on these samples"));
   h->variables = arena_allocate(memory, edges, sizeof(int));
   h->coefficients = arena_allocate(memory, edges, sizeof(double));
   h->weights = arena_allocate(memory, edges, sizeof(double));

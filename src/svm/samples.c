@@ -126,7 +126,7 @@ static starsolve_code number_columns(const Reader *r, starsolve_error *error) {
       if (occurs[word]) s->features = (before[word] = s->features) + __builtin_popcountll(occurs[word]);
     s->indexes = calloc((size_t)s->features + 1, sizeof *s->indexes);
   }
-  for (int e = 0; s->indexes && e < r->entries; e++) {
+  for (int e = 0; occurs && before && s->indexes && e < r->entries; e++) {
     const int index = s->columns[e];
     s->columns[e] = before[index / 64] + __builtin_popcountll(occurs[index / 64] & ((UINT64_C(1) << index % 64) - 1));
     s->indexes[s->columns[e]] = index;

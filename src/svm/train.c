@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "admm/results.h"
+#include "admm/series.h"
 #include "svm/hinges.h"
 
 typedef struct {
+  Series series;
   const SvmSamples *samples;
-  const starsolve_admm_options *options;
   SvmModel *model;
   SvmBounds *bounds;
   Hinges hinges;
@@ -47,11 +47,7 @@ static double audit(const starsolve_admm_point *point, void *training) {
   svm_decide_by_columns(m->weights, m->bias, t->samples, t->decisions);
   const double objective = t->bounds->objective = svm_objective(m, t->samples, t->decisions);
   t->bounds->lower_bound = fmax(t->bounds->lower_bound, hinges_lower_bound(h, point, t->scratch));
-  return (objective - t->bounds->lower_bound) / (t->options->tolerance * t->bounds->lower_bound);
-}
-
-static void forward_progress(const starsolve_admm_progress *progress, void *training) {
-  results_forward_progress(((const Training *)training)->options, NULL, progress);
+  return (objective - t->bounds->lower_bound) / (t->series.options->tolerance * t->bounds->lower_bound);
 }
 
 static starsolve_code make_groups(Training *t, starsolve_error *error) {
@@ -96,20 +92,18 @@ static starsolve_code train(Training *t, starsolve_admm_result *result, starsolv
   if (!m->indexes || !m->weights || !t->decisions || !t->scratch) return OUT_OF_MEMORY(error);
   memcpy(m->indexes, s->indexes, (size_t)s->features * sizeof *m->indexes);
 
-  starsolve_admm_options o = *t->options;
+  starsolve_admm_options o = *t->series.options;
   o.tolerance = 0.1; /* the audit decides */
   o.keep_duals = true;
   o.audit = audit;
-  o.on_progress = forward_progress;
-  o.user = t;
-  TRY(starsolve_admm_solve(&(starsolve_admm_graph){s->features + 1, 2, t->groups}, &o, result, error));
+  TRY(series_solve(&t->series, &(starsolve_admm_graph){s->features + 1, 2, t->groups}, o, result, error));
   if (result->status != STARSOLVE_ADMM_SOLVED) audit(&result->point, t);
   return STARSOLVE_OK;
 }
 
 starsolve_code svm_train(const SvmSamples *samples, const starsolve_admm_options *options, SvmModel *model,
                          SvmBounds *bounds, starsolve_admm_result *result, starsolve_error *error) {
-  Training training = {.samples = samples, .options = options, .model = model, .bounds = bounds};
+  Training training = {.series = series_start(options), .samples = samples, .model = model, .bounds = bounds};
   *bounds = (SvmBounds){0};
   const starsolve_code code = train(&training, result, error);
   arena_free(&training.memory);

@@ -150,7 +150,7 @@ static Textbook open_textbook(const starsolve_admm_graph *graph) {
   for (const starsolve_admm_group *g = graph->groups; g < graph->groups + graph->group_count; g++)
     for (int i = 0; i < group_edges(g); i++, e++) {
       t.variable[e] = g->variables[i];
-      t.weight[e] = g->weights ? g->weights[g->same_weights ? i % group_arity(g) : i] : 1;
+      t.weight[e] = g->weights ? g->weights[g->same_weights && !g->starts ? i % group_edge(g, 1) : i] : 1;
     }
   return t;
 }

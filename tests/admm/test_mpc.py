@@ -29,7 +29,7 @@ def solve_linear(rows):
 
 
 def brute_force(p):
-    """The least cost over every set of tight bounds, or None. A variable is a row of its slopes by the inputs, then 1."""
+    """The least cost over every set of tight bounds, or None. A variable is a row: its slopes, then its offset."""
     size, states = p["horizon"], [[0] * p["horizon"] + [x] for x in p["x0"]]
     terms, bounds = list(zip(p["Q_diag"], states, p["x_ref"], strict=True)), []
     for t in range(size):
@@ -132,6 +132,11 @@ class Mpc(AdmmTest):
         self.assertIn(result["steps"], range(1, 20))
         self.assertEqual(self.plan(PLAN, "--max-iterations", 5)["status"], "not-converged")
         self.assertEqual(self.plan(PLAN, "--time-limit", 0)["status"], "stopped")
+
+    def test_a_huge_cost_elsewhere_hides_no_violation(self):
+        problem = {"A": [[1, 0], [0, 1]], "B": [[1, 0], [0, 1]], "Q_diag": [1, 1], "R_diag": [1, 1], "horizon": 5}
+        problem |= {"x0": [1e6, 0], "u_min": [None, 0.21], "x_max": [None, 1]}
+        self.assertIn(self.plan(problem)["status"], ("infeasible", "not-converged"))
 
     def test_files_as_people_save_them(self):
         text = json.dumps(PLAN | {"_note": "mine", "horizon": 30.0, "x_min": [-1e30, -2]}, indent=1)

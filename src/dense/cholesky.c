@@ -10,19 +10,13 @@ Workload factor_workload(starsolve_factorisation method, int size) {
   return (Workload){triangles * n * n * n / 3, triangles * 8 * n * n, true};
 }
 
-typedef struct {
-  TileRun *run;
-  const Grid *a, *notes;
-  int band;
-} Cholesky;
-
 /* Of the task that applies column k to tile (i, j). The longest chain after it shortens by one with each index. */
-static int priority(const Cholesky *c, int i, int j, int k) {
+static int priority(const Bands *c, int i, int j, int k) {
   const int count = c->a->count_y;
   return (count - j / c->band) * 3 * count - (i + j + k);
 }
 
-static void update_column(const Cholesky *c, int j, int k) {
+static void update_column(const Bands *c, int j, int k) {
   const Grid *a = c->a;
   starpu_data_handle_t pivot_row = grid_tile(a, j, k);
   const double each_row = grid_ny(a, j) * grid_ny(a, k);
@@ -37,7 +31,7 @@ static void update_column(const Cholesky *c, int j, int k) {
                                     2 * grid_nx(a, i) * each_row});
 }
 
-static void factor_column(const Cholesky *c, int k) {
+static void factor_column(const Bands *c, int k) {
   const Grid *a = c->a;
   starpu_data_handle_t corner = grid_tile(a, k, k), notes = grid_tile(c->notes, 0, k);
   const double side = grid_ny(a, k);
@@ -51,16 +45,6 @@ static void factor_column(const Cholesky *c, int k) {
                                     priority(c, i, k, k),
                                     grid_nx(a, i) * side * side});
     tile_send_home(c->run, grid_tile(a, i, k));
-  }
-}
-
-static void submit_all(const Cholesky *c) {
-  for (int first = 0; first < c->a->count_y && !tiles_halted(c->run); first += c->band) {
-    const int end = STARPU_MIN(first + c->band, c->a->count_y);
-    for (int k = 0; k < end; k++) {
-      if (k >= first) factor_column(c, k);
-      for (int j = STARPU_MAX(first, k + 1); j < end; j++) update_column(c, j, k);
-    }
   }
 }
 
@@ -90,7 +74,7 @@ starsolve_code cholesky_graph(TileRun *run, const starsolve_matrix *a, starsolve
                   {.whole = {failures, 1, count, 1, sizeof *failures}, .tile_nx = 1, .tile_ny = 1}};
   starsolve_code code = graph_open(run, grids, COUNT_OF(grids), (Factoring){.cholesky_side = tile}, error);
   if (!code) {
-    submit_all(&(Cholesky){run, &grids[0], &grids[1], band_width(run, &grids[0])});
+    submit_in_bands(run, grids, factor_column, update_column);
     graph_close(run, grids, COUNT_OF(grids));
     tiles_report(run, tile, began);
     const int minor = failed_minor(run, a, failures, tile);

@@ -65,11 +65,23 @@ void graph_close(TileRun *run, Grid *grids, int count) {
   if (run->uses[ON_CORE]) dense_release_cpu();
 }
 
-int band_width(const TileRun *run, const Grid *grid) {
+static int band_width(const TileRun *run, const Grid *grid) {
   if (!run->uses[ON_GPU]) return grid->count_y;
   const double column_bytes = 8.0 * grid->whole.nx * grid->tile_ny;
   const bool fits = column_bytes * grid->count_y <= run->gpu_bytes;
   return fits ? 2 : (int)fmax(1, run->gpu_bytes / 2 / column_bytes);
+}
+
+void submit_in_bands(TileRun *run, const Grid grids[2], void (*factor)(const Bands *, int k),
+                     void (*update)(const Bands *, int j, int k)) {
+  const Bands bands = {run, &grids[0], &grids[1], band_width(run, &grids[0])};
+  for (int first = 0; first < bands.a->count_y; first += bands.band) {
+    const int end = STARPU_MIN(first + bands.band, bands.a->count_y);
+    for (int k = 0; k < end && !tiles_halted(run); k++) {
+      if (k >= first) factor(&bands, k);
+      for (int j = STARPU_MAX(first, k + 1); j < end; j++) update(&bands, j, k);
+    }
+  }
 }
 
 starsolve_code check_matrix(const starsolve_matrix *matrix, const char *name, starsolve_error *error) {

@@ -28,9 +28,17 @@ static inline Grid grid_of(const starsolve_matrix *matrix, int tile_rows, int ti
                 .tile_ny = tile_columns};
 }
 
+typedef struct {
+  TileRun *run;
+  const Grid *a, *notes;
+  int band; /* its width, in tiles */
+} Bands;
+
 /* The factorisations go through the matrix in bands of tile columns: a band is brought up to date, then factored. A GPU
- * thus starts on the first band while the rest arrives, returns it early, and needs only a band in its memory. */
-int band_width(const TileRun *run, const Grid *grid);
+ * thus starts on the first band while the rest arrives, returns it early, and needs only a band in its memory.
+ * `grids` are the matrix and the notes. */
+void submit_in_bands(TileRun *run, const Grid grids[2], void (*factor)(const Bands *, int k),
+                     void (*update)(const Bands *, int j, int k));
 
 /* cholesky.c, lu.c */
 

@@ -7,19 +7,13 @@
 #include "base/support.h"
 #include "dense/graphs.h"
 
-typedef struct {
-  TileRun *run;
-  const Grid *a, *notes;
-  int band;
-} Lu;
-
 /* The critical path runs through the panels, so the column that is factored next comes first. */
-static int priority(const Lu *lu, int j, int k) {
+static int priority(const Bands *lu, int j, int k) {
   const int count = lu->a->count_y;
   return (count - j / lu->band) * 2 * count - (j + k);
 }
 
-static void factor_panel(const Lu *lu, int k) {
+static void factor_panel(const Bands *lu, int k) {
   const Grid *a = lu->a;
   starpu_data_handle_t panel = grid_tile(a, 0, k), notes = grid_tile(lu->notes, 0, k);
   const int first = k * a->tile_ny;
@@ -31,7 +25,7 @@ static void factor_panel(const Lu *lu, int k) {
   tile_send_home(lu->run, panel);
 }
 
-static void eliminate(const Lu *lu, int j, int k) {
+static void eliminate(const Bands *lu, int j, int k) {
   const Grid *a = lu->a;
   const int first = k * a->tile_ny;
   const double width = grid_ny(a, k), rows = a->whole.nx - first;
@@ -40,16 +34,6 @@ static void eliminate(const Lu *lu, int j, int k) {
                                    first,
                                    priority(lu, j, k),
                                    width * grid_ny(a, j) * (2 * rows - width)});
-}
-
-static void submit_all(const Lu *lu) {
-  for (int first = 0; first < lu->a->count_y && !tiles_halted(lu->run); first += lu->band) {
-    const int end = STARPU_MIN(first + lu->band, lu->a->count_y);
-    for (int k = 0; k < end; k++) {
-      if (k >= first) factor_panel(lu, k);
-      for (int j = STARPU_MAX(first, k + 1); j < end; j++) eliminate(lu, j, k);
-    }
-  }
 }
 
 void order_rows(const int *pivots, int first, int end, int *order) {
@@ -120,7 +104,7 @@ starsolve_code lu_graph(TileRun *run, const starsolve_matrix *a, int *pivots, st
                   {.whole = {notes, tile + 1, count, tile + 1, sizeof *notes}, .tile_nx = tile + 1, .tile_ny = 1}};
   starsolve_code code = graph_open(run, grids, COUNT_OF(grids), (Factoring){0, size, tile}, error);
   if (!code) {
-    submit_all(&(Lu){run, &grids[0], &grids[1], band_width(run, &grids[0])});
+    submit_in_bands(run, grids, factor_panel, eliminate);
     graph_close(run, grids, COUNT_OF(grids));
     code = read_notes(run, &grids[1], size, pivots, error);
   }

@@ -120,16 +120,16 @@ static Fault scale_columns(void *context, int first, int end) {
 
 void survey_scaling(TileRun *run, const starsolve_matrix *a, bool definite, Scaling *scaling) {
   const int size = a->rows;
+  double *sums = calloc((size_t)size, sizeof *sums);
+  if (!sums) {
+    tile_fail(&run->control, "out of memory");
+    return;
+  }
   if (definite) {
     for (int i = 0; i < size; i++) scaling->rows[i] = scaling->columns[i] = sqrt(column_of(a, i)[i]);
   } else {
     measure_rows(run, (RowPass){.a = a, .maximum = true, .results = scaling->rows});
     tiles_for_ranges(run, "measure", size, size, scale_columns, &(ColumnPass){a, scaling});
-  }
-  double *sums = calloc((size_t)size, sizeof *sums);
-  if (!sums) {
-    tile_fail(&run->control, "out of memory");
-    return;
   }
   measure_rows(run, (RowPass){.a = a, .weights = scaling->columns, .results = sums});
   for (int i = 0; i < size; i++) sums[i] /= scaling->rows[i];

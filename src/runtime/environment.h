@@ -6,7 +6,7 @@
 
 #include "starsolve/base.h"
 
-enum { MAX_OVERRIDES = 16 };
+enum { MAX_OVERRIDES = 24 };
 
 /* All zeros is the empty set. */
 typedef struct {

@@ -93,12 +93,18 @@ static bool wants_new_policy(bool for_graph) {
   return for_graph != runtime.for_graph && !policy_is_given() && !runtime.trace && !runtime.share;
 }
 
+static void set_defaults(bool with_gpus, bool for_graph, Overrides *overrides) {
+  plan_limit_hwloc(with_gpus, overrides);
+  /* A second stream keeps a GPU busy during the small tasks of a graph's critical path. */
+  if (for_graph) environment_default(overrides, "STARPU_NWORKER_PER_CUDA", "2");
+}
+
 static starsolve_code start_or_restart(const RuntimeRequest *request, bool for_graph, starsolve_error *error) {
   starsolve_code code = environment_check(error);
   if (code) return code;
   bool defer = request->defer_gpus && !request->trace && plan_requested_cpus() != 0 && gpus_likely();
   Overrides overrides = {0};
-  plan_limit_hwloc(false, &overrides);
+  set_defaults(false, for_graph, &overrides);
   Plan plan;
   code = plan_make(!defer, runtime.share, &plan, error);
   if (!code && defer && plan.devices.cpu_workers == 0) {
@@ -109,7 +115,7 @@ static starsolve_code start_or_restart(const RuntimeRequest *request, bool for_g
     if (for_graph && !policy_is_given())
       (void)snprintf(plan.devices.scheduler, sizeof plan.devices.scheduler, "%s", policy_for_graphs(plan.gpus));
     environment_restore(&overrides);
-    plan_limit_hwloc(plan.gpus > 0, &overrides);
+    set_defaults(plan.gpus > 0, for_graph, &overrides);
     code = stop(error);
     if (!code) code = start(&plan, request->trace, &overrides, error);
     runtime.for_graph = for_graph;

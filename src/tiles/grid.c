@@ -5,8 +5,10 @@
 
 #include "base/support.h"
 
-/* A GPU holds the operands of its pipeline's tasks, and those that are on their way. */
-enum { MAX_TILES = 1 << 18, TILES_ON_GPU = 8, MIXED_SIDE = 1024, STEP = 32 };
+enum { MAX_TILES = 1 << 18, MIXED_SIDE = 1024, STEP = 32 };
+
+/* With room for fewer, workers that each hold some of a task's tiles could wait for each other for ever. */
+static int tiles_on_gpu(const TileRun *run) { return TILE_OPERANDS * run->workers[ON_GPU] + 2; }
 
 int tile_side(const TileRun *run, const TileAdvice *advice) {
   const int granule = advice->granule;
@@ -17,7 +19,7 @@ int tile_side(const TileRun *run, const TileAdvice *advice) {
     if (run->uses[ON_GPU] && run->uses[ON_CORE]) side = fmin(side, MIXED_SIDE);
     /* On a GPU other sides leave the last wave of thread blocks half empty. */
     side = kind == ON_GPU ? exp2(round(log2(side))) : STEP * round(side / STEP);
-    const double entries = run->gpu_bytes / (2 * TILES_ON_GPU * advice->bytes_per_entry);
+    const double entries = run->gpu_bytes / (2 * tiles_on_gpu(run) * advice->bytes_per_entry);
     side = fmin(side, exp2(floor(log2(advice->whole_columns ? entries / advice->length : sqrt(entries)))));
     side = fmax(side, 1);
   }
@@ -91,9 +93,9 @@ starsolve_code grids_open(TileRun *run, Grid *grids, int count, starsolve_error 
     largest = fmax(largest, tile_bytes);
   }
   if (run->gpu_bytes == 0) return BAD_INPUT(error, "STARPU_LIMIT_CUDA_MEM leaves a GPU no room for tiles");
-  if (fmin(bytes, TILES_ON_GPU * largest) > run->gpu_bytes)
+  if (fmin(bytes, tiles_on_gpu(run) * largest) > run->gpu_bytes)
     return BAD_INPUT(error, "a tile takes %.3g MB, and a GPU with %.0f MB cannot hold %d; choose a smaller tile",
-                     largest / 1e6, run->gpu_bytes / 1e6, TILES_ON_GPU);
+                     largest / 1e6, run->gpu_bytes / 1e6, tiles_on_gpu(run));
   /* StarPU fetches for every task that is ready, which would evict tiles that are needed sooner. */
   if (bytes > run->gpu_bytes) run->window = (int)fmin(run->window, fmax(4, run->gpu_bytes / largest / 4));
   for (int i = 0; i < count; i++) {

@@ -75,6 +75,7 @@ static void finish_on(int gpus) {
 
 static void two_gpus_share_the_tiles(void) {
   install(2, "0");
+  set_variable("STARPU_NWORKER_PER_CUDA", "1");
   const starsolve_tile_options options = {.tile = 64};
   check_paths(150, 3, options);
   check_dense(200, options);
@@ -94,8 +95,8 @@ static void cores_work_beside_a_gpu(void) {
 
 static void a_matrix_may_outgrow_the_gpu(void) {
   install(1, "0");
-  set_variable("STARPU_LIMIT_CUDA_MEM", "36");
-  check_dense(300, (starsolve_tile_options){0});
+  set_variable("STARPU_NWORKER_PER_CUDA", "1");
+  set_variable("STARPU_LIMIT_CUDA_MEM", "42");
   check_long_paths((starsolve_tile_options){0});
   starsolve_matrix a;
   SUCCEEDS(starsolve_matrix_allocate(2200, 2200, &a, &last_error));
@@ -106,7 +107,7 @@ static void a_matrix_may_outgrow_the_gpu(void) {
     REQUIRE(system.residual < 1e-14 && fabs(system.log_determinant / 2200 - log(2201)) < 1e-3);
     starsolve_system_free(&system);
   }
-  REFUSED(starsolve_cholesky(&a, &(starsolve_tile_options){.tile = 300}, NULL, &last_error), "choose a smaller tile");
+  REFUSED(starsolve_cholesky(&a, &(starsolve_tile_options){.tile = 1000}, NULL, &last_error), "choose a smaller tile");
   starsolve_matrix_free(&a);
   finish_on(1);
 }

@@ -8,8 +8,9 @@ enum { SHORTEST_INTERVAL = 10, LONGEST_INTERVAL = 50 };
  * epoch is the third share of the run. */
 static const double SUFFICIENT_FALL = 0.2, NECESSARY_FALL = 0.8, LONGEST_EPOCH = 0.25;
 static const double RHO_RANGE = 1e30;
-/* The proof of infeasibility: how far it must reach, how rho rises to test it, and where that ends. */
-static const double REACH = 1e4, PROBE = 1e4, HOPELESS = 1e24;
+/* The proof of infeasibility: how far it must reach to be tested and to count, how rho rises in the test, and to where.
+ */
+static const double PROBE_REACH = 1e4, PROOF_REACH = 1e8, PROBE = 1e4, HOPELESS = 1e24;
 
 static bool accelerated(const AdmmControl *c) { return c->options->method == STARSOLVE_ADMM_ACCELERATED; }
 
@@ -46,9 +47,9 @@ static void begin_epoch(AdmmControl *c, double factor) {
 /* The forces are subgradients. So a point on which all factors agree costs more than their own points, by the work
  * less the imbalance times its distance. If that stays positive far and wide while rho, and with it the work, grows
  * without end, there is no such point. */
-static bool stalled(const AdmmControl *c, const double *figures) {
-  return c->primal > c->options->tolerance &&
-         figures[ADMM_WORK] > REACH * (1 + figures[ADMM_VALUE]) * figures[ADMM_IMBALANCE];
+static bool stalled(const AdmmControl *c, const double *figures, double reach) {
+  return c->options->adaptive && c->iterations - c->epoch_start > 1 && c->primal > c->options->tolerance &&
+         figures[ADMM_WORK] > reach * (1 + figures[ADMM_VALUE]) * figures[ADMM_IMBALANCE];
 }
 
 static double growth(const AdmmControl *c) {
@@ -90,7 +91,7 @@ static void end(AdmmControl *c, starsolve_admm_status status) {
 static void judge(AdmmControl *c, const double *figures) {
   /* A maximum drops NaN, but a sum keeps it. */
   const bool finite = isfinite(figures[ADMM_DISAGREEMENT] + figures[ADMM_IMBALANCE] + figures[ADMM_VALUE]);
-  const bool stall = c->options->adaptive && c->iterations - c->epoch_start > 1 && stalled(c, figures);
+  const bool hopeless = c->step.rho >= HOPELESS * c->options->rho;
   c->primal = finite ? figures[ADMM_PRIMAL] : INFINITY;
   c->dual = finite ? figures[ADMM_DUAL] : INFINITY;
   c->largest_force = fmax(c->largest_force, figures[ADMM_FORCE] * c->step.rho);
@@ -99,13 +100,13 @@ static void judge(AdmmControl *c, const double *figures) {
   const bool last = c->interrupted || c->iterations >= c->options->max_iterations;
   if (fmax(c->primal, c->dual) <= c->options->tolerance && (last || c->iterations >= c->earliest_solution))
     end(c, STARSOLVE_ADMM_SOLVED);
-  else if (stall && c->step.rho >= HOPELESS * c->options->rho)
+  else if (hopeless && stalled(c, figures, PROOF_REACH))
     end(c, STARSOLVE_ADMM_INFEASIBLE);
   else if (!finite || c->iterations >= c->options->max_iterations)
     end(c, STARSOLVE_ADMM_NOT_CONVERGED);
   else if (c->interrupted)
     end(c, STARSOLVE_ADMM_STOPPED);
-  else if (stall)
+  else if (!hopeless && stalled(c, figures, PROBE_REACH))
     begin_epoch(c, PROBE);
   else if (accelerated(c))
     steer_accelerated(c, figures);

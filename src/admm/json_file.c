@@ -5,10 +5,21 @@
 
 #include "base/lines.h"
 
+/* A string of JSON never spans lines. */
+static void drop_comment(char *line) {
+  for (bool quoted = false; *line; line++) {
+    if (!quoted && (*line == '#' || strncmp(line, "//", 2) == 0)) break;
+    quoted ^= *line == '"';
+    line += quoted && *line == '\\' && line[1];
+  }
+  *line = '\0';
+}
+
 static starsolve_code copy_lines(Lines *lines, FILE *copy, starsolve_error *error) {
   for (;;) {
     TRY(lines_next(lines, error));
     if (!lines->text) return finish_writing(copy, error);
+    drop_comment(lines->text);
     put(copy, "%s%s", lines->number > 1 ? "\n" : "", lines->text);
   }
 }

@@ -5,8 +5,8 @@
 
 #include "starsolve/base.h"
 
-/* Reads a file that holds one object, with every number as a real. "-" is standard input, and `name` becomes what
- * messages call the file. On success the caller releases `object`. */
+/* Reads a file that holds one object, with every number as a real. # and // start comments. "-" is standard input, and
+ * `name` becomes what messages call the file. On success the caller releases `object`. */
 starsolve_code json_file_read(const char *path, const char **name, json_t **object, starsolve_error *error);
 
 #endif

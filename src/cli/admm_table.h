@@ -27,7 +27,7 @@
   X(SVM, svm_predictions, "predictions", PATH, "FILE.csv", NULL, \
     "Write each sample's predicted label and decision value: of --test if given, else of FILE") \
   X(ADMM, admm_method, "method", CHOICE, "auto|accelerated|plain|three-weight", "auto", \
-    "The iteration; auto is three-weight for pack, and otherwise accelerated") \
+    "Three-weight suits pack, and accelerated the others") \
   X(ADMM, admm_tolerance, "tolerance", REAL, "NUMBER", NULL, "For the residuals, or in svm for the objective's gap") \
   X(ADMM, admm_iterations, "max-iterations", WHOLE, "N", NULL, "End a start or a plan as not-converged after N") \
   X(ADMM, admm_rho, "rho", REAL, "NUMBER", NULL, "The penalty at the start") \

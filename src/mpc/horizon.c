@@ -38,7 +38,7 @@ static double *make_table(const Scaled *s, int steps, const double *weights, boo
     copy(step + at.root, r.root, m * m);
     copy(step + at.gain, r.gain, m * n);
   }
-  if (!pinned) matrix_inverse_root(table + at.opening, (MatrixView){r.value, n, 1}, n);
+  if (!pinned) matrix_inverse_root(table + at.opening, (MatrixView){r.value, n, 1}, n, r.least_pivot);
   return table;
 }
 

@@ -29,7 +29,9 @@ static starsolve_code check_keys(const Source *s) {
       known = known || strcmp(key, KEYS[i]) == 0;
       append(keys, sizeof keys, "%s%s", i ? ", " : "", KEYS[i]);
     }
-    if (!known) return BAD_INPUT(s->error, "%s: \"%.60s\" is not a key; the keys are %s", s->name, key, keys);
+    if (!known)
+      return BAD_INPUT(s->error, "%s: \"%.60s\" is not a key; the keys are %s, and a note's begins with _", s->name,
+                       key, keys);
   }
   return STARSOLVE_OK;
 }

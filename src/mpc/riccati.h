@@ -12,6 +12,7 @@ typedef struct {
   double *value; /* P: the cost to go is x'Px */
   double *root, *gain;
   double *product, *hessian;
+  double least_pivot; /* of H, over its diagonal entry */
 } Riccati;
 
 /* Starts from the final costs. */
@@ -29,6 +30,6 @@ typedef struct {
 void matrix_multiply(double *c, MatrixView a, MatrixView b, int rows, int inner, int columns);
 /* Fills `root` with the lower triangle T that has T'T = 1 / h. A direction that costs nothing is taken to cost little.
  */
-void matrix_inverse_root(double *root, MatrixView h, int size);
+void matrix_inverse_root(double *root, MatrixView h, int size, double least_pivot);
 
 #endif

@@ -5,6 +5,7 @@
 #include "mpc/riccati.h"
 
 static const double SETTLED = 0.01, LEAST_SIZE = 1e-3;
+static const double LEAST_PIVOT = 1e-2; /* inputs that cost nothing and cancel each other would seem boundless */
 static const double FREE_WEIGHT = 1e-3; /* of a variable without bounds, beside that of its cost */
 
 static double *numbers(Arena **memory, int count) { return arena_allocate(memory, count, sizeof(double)); }
@@ -61,40 +62,64 @@ static int settle(const Scaled *s, Riccati *r, double *earlier) {
   return q->horizon;
 }
 
-static double distance_outside(const MpcProblem *q, int i) { return fmax(fmax(q->lower[i], -q->upper[i]), 0); }
+/* What the regulator tells of each variable of a stage. */
+typedef struct {
+  double *policy;           /* a stage from its states */
+  double *mobilities;       /* the square of how far a unit of cost can move it */
+  double *lowest, *highest; /* on the regulator's way from the start */
+} Habits;
 
-static double likely_cost(const Scaled *s, const Riccati *r) {
+/* The mobilities are variances, when each input strays as far as a unit of cost pays for. */
+static bool find_mobilities(const Scaled *s, const Riccati *r, Habits *h, Arena **memory) {
+  const MpcProblem *q = &s->problem;
+  const int n = q->states, m = q->inputs, width = q->width;
+  double *policy = h->policy = numbers(memory, width * n), *spread = numbers(memory, n * n);
+  double *stray = numbers(memory, m * m), *half = numbers(memory, width * width),
+         *stage = numbers(memory, width * width);
+  if (!policy || !spread || !stray || !half || !stage) return false;
+  matrix_multiply(policy + n * n, (MatrixView){r->root, 1, m}, (MatrixView){r->gain, n, 1}, m, m, n);
+  matrix_multiply(stray, (MatrixView){r->root, 1, m}, (MatrixView){r->root, m, 1}, m, m, m);
+  for (int i = 0; i < width * n; i++) policy[i] = i < n * n ? i % (n + 1) == 0 : -policy[i];
+  for (int step = 0; step <= s->memory_steps && !series_must_stop(s->series); step++) {
+    matrix_multiply(half, (MatrixView){policy, n, 1}, (MatrixView){spread, n, 1}, width, n, n);
+    matrix_multiply(stage, (MatrixView){half, n, 1}, (MatrixView){policy, 1, n}, width, n, width);
+    for (int i = 0; i < m * m; i++) stage[(n + i / m) * width + n + i % m] += stray[i];
+    for (int i = 0; i < width; i++) h->mobilities[i] = fmax(h->mobilities[i], stage[i * width + i]);
+    matrix_multiply(half, (MatrixView){q->dynamics, width, 1}, (MatrixView){stage, width, 1}, n, width, width);
+    matrix_multiply(spread, (MatrixView){half, width, 1}, (MatrixView){q->dynamics, 1, width}, n, width, n);
+  }
+  return true;
+}
+
+/* `states` and `stage` are scratch. */
+static void follow_regulator(const Scaled *s, Habits *h, double *states, double *stage) {
+  const MpcProblem *q = &s->problem;
+  for (int i = 0; i < q->states; i++) states[i] = q->start[i];
+  for (int step = 0; step <= s->memory_steps; step++) {
+    matrix_multiply(stage, (MatrixView){h->policy, q->states, 1}, (MatrixView){states, 1, 1}, q->width, q->states, 1);
+    matrix_multiply(states, (MatrixView){q->dynamics, q->width, 1}, (MatrixView){stage, 1, 1}, q->states, q->width, 1);
+    for (int i = 0; i < q->states; i++) states[i] += s->drift[i];
+    for (int i = 0; i < q->width; i++) {
+      h->lowest[i] = fmin(h->lowest[i], stage[i]);
+      h->highest[i] = fmax(h->highest[i], stage[i]);
+    }
+  }
+}
+
+static double trespass(const MpcProblem *q, const Habits *h, int i) {
+  return fmax(fmax(q->lower[i] - h->lowest[i], h->highest[i] - q->upper[i]), 0);
+}
+
+/* The regulator's own, and that of bringing each variable within its bounds. */
+static double likely_cost(const Scaled *s, const Riccati *r, const Habits *h) {
   const MpcProblem *q = &s->problem;
   double cost = 0;
   for (int i = 0; i < q->states; i++)
     for (int j = 0; j < q->states; j++)
       cost += r->value[i * q->states + j] * (q->start[i] * q->start[j] + s->drift[i] * s->drift[j]);
-  for (int i = 0; i < q->width; i++) cost += q->costs[i] * pow(distance_outside(q, i), 2);
+  for (int i = 0; i < q->width; i++)
+    if (h->mobilities[i] > 0) cost += pow(trespass(q, h, i), 2) / h->mobilities[i];
   return cost > 0 && isfinite(cost) ? cost : 1;
-}
-
-/* The largest mean square of each variable, from the start and under the regulator, when each input also strays as far
- * as `cost` pays for. */
-static bool find_squares(const Scaled *s, const Riccati *r, double cost, double *squares, Arena **memory) {
-  const MpcProblem *q = &s->problem;
-  const int n = q->states, m = q->inputs, width = q->width;
-  double *policy = numbers(memory, width * n), *spread = numbers(memory, n * n), *stray = numbers(memory, m * m);
-  double *half = numbers(memory, width * width), *stage = numbers(memory, width * width);
-  if (!policy || !spread || !stray || !half || !stage) return false;
-  matrix_multiply(policy + n * n, (MatrixView){r->root, 1, m}, (MatrixView){r->gain, n, 1}, m, m, n);
-  matrix_multiply(stray, (MatrixView){r->root, 1, m}, (MatrixView){r->root, m, 1}, m, m, m);
-  for (int i = 0; i < width * n; i++) policy[i] = i < n * n ? i % (n + 1) == 0 : -policy[i];
-  for (int i = 0; i < n * n; i++) spread[i] = q->start[i / n] * q->start[i % n];
-  for (int step = 0; step <= s->memory_steps && !series_must_stop(s->series); step++) {
-    matrix_multiply(half, (MatrixView){policy, n, 1}, (MatrixView){spread, n, 1}, width, n, n);
-    matrix_multiply(stage, (MatrixView){half, n, 1}, (MatrixView){policy, 1, n}, width, n, width);
-    for (int i = 0; i < m * m; i++) stage[(n + i / m) * width + n + i % m] += cost * stray[i];
-    for (int i = 0; i < width; i++) squares[i] = fmax(squares[i], stage[i * width + i]);
-    matrix_multiply(half, (MatrixView){q->dynamics, width, 1}, (MatrixView){stage, width, 1}, n, width, width);
-    matrix_multiply(spread, (MatrixView){half, width, 1}, (MatrixView){q->dynamics, 1, width}, n, width, n);
-    for (int i = 0; i < n * n; i++) spread[i] += s->drift[i / n] * s->drift[i % n];
-  }
-  return true;
 }
 
 static double usable(double weight) { return fmin(fmax(weight, 1e-12), 1e12); }
@@ -109,9 +134,10 @@ static double size_of(const MpcProblem *q, int i, double likely) {
 
 /* A bound's weight is the cost of moving its variable, and more if the variable is hemmed in. A joint's is that of all
  * that follows. */
-static void scale_variable(Scaled *s, const Riccati *r, int i, double square, double cost) {
+static void scale_variable(Scaled *s, const Riccati *r, const Habits *h, int i, double cost) {
   MpcProblem *q = &s->problem;
-  const double likely = fmax(square > 0 && isfinite(square) ? sqrt(square) : 1, distance_outside(q, i));
+  const double way = fmax(fmax(h->highest[i], -h->lowest[i]), trespass(q, h, i));
+  const double spread = hypot(way, sqrt(cost * h->mobilities[i])), likely = spread > 0 && isfinite(spread) ? spread : 1;
   const double size = s->sizes[i] = size_of(q, i, likely), unit = size * size / cost;
   const bool hemmed = isfinite(q->upper[i] - q->lower[i]);
   const double stiffness = is_bounded(q, i) ? pow(size / likely, hemmed ? 1 : 2) / 2 : FREE_WEIGHT;
@@ -131,9 +157,11 @@ bool scaled_make(const MpcProblem *p, const Series *series, Scaled *s, Arena **m
   *s = (Scaled){.series = series,
                 .problem = {.states = p->states, .inputs = p->inputs, .width = p->width, .horizon = p->horizon}};
   MpcProblem *q = &s->problem;
-  double *earlier = NULL, *squares = NULL;
-  double **vectors[] = {&q->costs, &q->lower,   &q->upper,         &q->final_costs,   &q->start, &s->drift,
-                        &s->sizes, &s->weights, &s->joint_weights, &s->final_weights, &earlier,  &squares};
+  double *earlier = NULL, *stage = NULL;
+  Habits h = {0};
+  double **vectors[] = {&q->costs, &q->lower, &q->upper,     &q->final_costs,   &q->start,
+                        &s->drift, &s->sizes, &s->weights,   &s->joint_weights, &s->final_weights,
+                        &earlier,  &stage,    &h.mobilities, &h.lowest,         &h.highest};
   for (int i = 0; i < COUNT_OF(vectors); i++) {
     *vectors[i] = numbers(memory, p->width);
     if (!*vectors[i]) return false;
@@ -145,10 +173,12 @@ bool scaled_make(const MpcProblem *p, const Series *series, Scaled *s, Arena **m
   shift(p, s);
   Riccati r;
   if (!riccati_start(&r, q->states, q->inputs, q->dynamics, q->final_costs, memory)) return false;
+  r.least_pivot = LEAST_PIVOT;
   s->memory_steps = settle(s, &r, earlier);
-  const double cost = likely_cost(s, &r);
-  if (!find_squares(s, &r, cost, squares, memory)) return false;
-  for (int i = 0; i < q->width; i++) scale_variable(s, &r, i, squares[i], cost);
+  if (!find_mobilities(s, &r, &h, memory)) return false;
+  follow_regulator(s, &h, earlier, stage);
+  const double cost = likely_cost(s, &r, &h);
+  for (int i = 0; i < q->width; i++) scale_variable(s, &r, &h, i, cost);
   for (int i = 0; i < q->states * q->width; i++) q->dynamics[i] *= s->sizes[i % q->width] / s->sizes[i / q->width];
   return true;
 }

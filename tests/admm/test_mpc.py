@@ -138,9 +138,17 @@ class Mpc(AdmmTest):
         problem |= {"x0": [1e6, 0], "u_min": [None, 0.21], "x_max": [None, 1]}
         self.assertIn(self.plan(problem)["status"], ("infeasible", "not-converged"))
 
+    def test_a_bound_alone_can_force_all_the_cost(self):
+        """Without the bound, rest would be all but free. With it, each input holds the state at 1."""
+        result = self.plan(
+            {"A": 0.1, "B": 1, "Q_diag": 0, "QN_diag": 1, "R_diag": 1, "x0": 1, "x_min": 1, "horizon": 40}
+        )
+        self.assertEqual(result["status"], "solved")
+        self.assert_close(result["objective"], 40 * 0.9**2 + 1, 1e-5)
+
     def test_files_as_people_save_them(self):
-        text = json.dumps(PLAN | {"_note": "mine", "horizon": 30.0, "x_min": [-1e30, -2]}, indent=1)
-        name = self.write("saved.json", "\ufeff" + text.replace("\n", "\r\n"))
+        text = json.dumps(PLAN | {"_note": 'my "#1" // plan', "horizon": 30.0, "x_min": [-1e30, -2]}, indent=1)
+        name = self.write("saved.json", "\ufeff# a cart\n" + text.replace("\n", " // note\r\n"))
         self.assertEqual(self.result("mpc", name)["objective"], self.plan(PLAN)["objective"])
 
     def test_refusals(self):

@@ -2,7 +2,7 @@
 variant_sources = kernels/flowshop/cpu/frontier.c kernels/flowshop/insertion/cpu.c
 
 libstarsolve_core_la_SOURCES += kernels/lanes/isa.c kernels/flowshop/reference.c kernels/flowshop/shop.c \
-  kernels/flowshop/insertion/tree.c
+  kernels/flowshop/sieve.c kernels/flowshop/insertion/tree.c
 
 if CUDA
 libstarsolve_core_la_SOURCES += kernels/flowshop/cuda/frontier.cu kernels/flowshop/insertion/gpu.cu

@@ -9,14 +9,8 @@
 #include "kernels/flowshop/bounds/two_machine.h"
 #include "kernels/flowshop/operators.h"
 
-typedef struct {
-  uint32_t edge[2][MAX_MACHINES]; /* front and back, by machine */
-  uint32_t work[MAX_MACHINES];
-  bool placed[MAX_JOBS];
-} Node;
-
 /* The front or back after `job` is placed there. `out` may be the node's own. */
-static void place(const Shop *shop, const Node *node, int job, int side, uint32_t *out) {
+static void place(const Shop *shop, const ReferenceNode *node, int job, int side, uint32_t *out) {
   const int m = shop->machines;
   uint32_t left = 0;
   for (int i = 0; i < m; i++) {
@@ -25,7 +19,7 @@ static void place(const Shop *shop, const Node *node, int job, int side, uint32_
   }
 }
 
-static void replay(const Shop *shop, const Move *path, int depth, Node *node) {
+void reference_replay(const Shop *shop, const Move *path, int depth, ReferenceNode *node) {
   const int m = shop->machines;
   memcpy(node->edge[FRONT], shop->head, (size_t)m * sizeof(uint32_t));
   memcpy(node->edge[BACK], shop->tail, (size_t)m * sizeof(uint32_t));
@@ -50,7 +44,7 @@ typedef struct {
 } Batch;
 
 /* Returns whether any child is open. */
-static bool bound_one_machine(const Shop *shop, const Node *node, int64_t limit, Batch *batch) {
+static bool bound_one_machine(const Shop *shop, const ReferenceNode *node, int64_t limit, Batch *batch) {
   bool any = false;
   memset(batch->open, 0, sizeof batch->open);
   memset(batch->bound, 0, sizeof batch->bound);
@@ -70,7 +64,7 @@ static bool bound_one_machine(const Shop *shop, const Node *node, int64_t limit,
   return any;
 }
 
-static void bound_pair(const Shop *shop, const Node *node, int pair, Batch *batch) {
+static void bound_pair(const Shop *shop, const ReferenceNode *node, int pair, Batch *batch) {
   const int k = shop->pairs[pair].first, l = shop->pairs[pair].second;
   const PairJob *order = shop->pair_jobs + (size_t)pair * (size_t)shop->jobs, *present[MAX_JOBS];
   uint32_t paths[MAX_JOBS], earlier[MAX_JOBS], rails = node->work[l], longest = 0;
@@ -121,10 +115,10 @@ void reference_children(const Shop *shop, int64_t limit, const Move *path, int d
     insertion_children(shop, limit, path, depth, brood);
     return;
   }
-  Node node;
+  ReferenceNode node;
   Batch batch;
   Brood back;
-  replay(shop, path, depth, &node);
+  reference_replay(shop, path, depth, &node);
   brood->count = back.count = 0;
   for (batch.first = 0; batch.first < shop->jobs; batch.first += BATCH) {
     if (!bound_one_machine(shop, &node, limit, &batch)) continue;

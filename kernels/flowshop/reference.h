@@ -4,6 +4,14 @@
 
 #include "kernels/flowshop/shop.h"
 
+typedef struct {
+  uint32_t edge[2][MAX_MACHINES]; /* front and back, by machine */
+  uint32_t work[MAX_MACHINES];
+  bool placed[MAX_JOBS];
+} ReferenceNode;
+
+void reference_replay(const Shop *shop, const Move *path, int depth, ReferenceNode *node);
+
 /* Finds which pairs matter: each child gives `weight` to the pair that raises its bound highest, if any does. */
 typedef struct {
   double weight;

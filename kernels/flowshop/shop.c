@@ -73,7 +73,7 @@ bool shop_use_twins(Shop *shop, bool use) {
 }
 
 /* A kept node has front + work + back under the limit on every machine, and a child's start passes its parent's
- * front by at most one job's route. The GPU holds that difference with a sign. A pair's path may be longer than
+ * front by at most one job's route, which must leave a sieve's scale a spare bit. A pair's path may be longer than
  * that, but is part of some schedule. Dominance and the insertion tree say why they need twice the horizon. */
 bool shop_needs_wide(const Shop *shop, int64_t limit) {
   if (shop->dominance || shop->inserting) return shop->horizon > INT16_MAX;

@@ -42,6 +42,7 @@ OPERATOR Lanes pick_from(const Lanes *source, Lanes index) {
 }
 #endif
 
+enum { PICK_COST = BY_WIDTH(12, 4) };
 OPERATOR Lanes lanes_pick(const Lanes *low, const Lanes *high, Lanes index) {
   return (Lanes)_mm256_blendv_epi8((__m256i)pick_from(low, index), (__m256i)pick_from(high, index),
                                    (__m256i)((index & BY_WIDTH(16, 8)) != 0));

@@ -18,6 +18,9 @@ OPERATOR uint32_t mask_bits(Mask a) { return a; }
 OPERATOR Lanes lanes_max(Lanes a, Lanes b) {
   return (Lanes)BY_WIDTH(_mm512_max_epu16, _mm512_max_epu32)((__m512i)a, (__m512i)b);
 }
+OPERATOR Lanes lanes_min(Lanes a, Lanes b) {
+  return (Lanes)BY_WIDTH(_mm512_min_epu16, _mm512_min_epu32)((__m512i)a, (__m512i)b);
+}
 OPERATOR Lanes lanes_excess(Lanes a, Lanes b) {
   return BY_WIDTH((Lanes)_mm512_subs_epu16((__m512i)a, (__m512i)b), lanes_max(a, b) - b);
 }
@@ -40,6 +43,25 @@ OPERATOR Lanes lanes_select(Mask mask, Lanes yes, Lanes no) {
 OPERATOR Lanes lanes_splat(uint32_t word) { return (Lanes)_mm512_set1_epi32((int)word); }
 OPERATOR Lanes lanes_pick(const Lanes *low, const Lanes *high, Lanes index) {
   return (Lanes)SIGNED(permutex2var)((__m512i)*low, (__m512i)index, (__m512i)*high);
+}
+
+#define LANES_PICK_CHEAPLY
+enum { PICK_COST = 1 };
+OPERATOR Lanes lanes_pick_one(Lanes source, Lanes index) {
+  return (Lanes)SIGNED(permutexvar)((__m512i)index, (__m512i)source);
+}
+OPERATOR Mask mask_spread(uint32_t bits, uint32_t places) { return (Mask)_pdep_u32(bits, places); }
+
+/* A set takes four words of 16 bits, or one of 32. */
+OPERATOR uint64_t lanes_chunk_union(const Lanes *words) {
+  const __m512i *w = (const __m512i *)words;
+#if LANE_BITS == 16
+  const __m512i low = _mm512_unpacklo_epi16(w[0], w[1]) | _mm512_unpackhi_epi16(w[0], w[1]);
+  const __m512i high = _mm512_unpacklo_epi16(w[2], w[3]) | _mm512_unpackhi_epi16(w[2], w[3]);
+  return (uint64_t)_mm512_reduce_or_epi64(_mm512_unpacklo_epi32(low, high) | _mm512_unpackhi_epi32(low, high));
+#else
+  return (uint32_t)_mm512_reduce_or_epi32(w[0]);
+#endif
 }
 
 OPERATOR Check check_begin(Mask mask) { return mask; }

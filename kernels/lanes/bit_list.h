@@ -26,18 +26,27 @@ static inline void bit_lister_open(BitLister *lister) {
 #endif
 }
 
+#ifdef __AVX512BW__
+typedef uint16_t Words __attribute__((vector_size(64)));
+
+OPERATOR Words words_from(unsigned first) {
+  return (Words){0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31} +
+         (uint16_t)first;
+}
+
+/* Appends the words whose bits are set. Only for a lister that `compresses`. */
+OPERATOR uint16_t *list_words(uint16_t *out, Words words, uint32_t bits) {
+  __asm__("vpcompressw %0, %0%{%1%}" : "+v"(words) : "Yk"((__mmask32)bits));
+  memcpy(out, &words, sizeof words);
+  return out + __builtin_popcount(bits);
+}
+#endif
+
 /* Appends `base` plus the index of each set bit among the low `width`, and returns the list's new end. */
 OPERATOR uint16_t *list_bits(const BitLister *lister, uint16_t *out, uint32_t bits, const int width, unsigned base) {
 #ifdef __AVX512BW__
-  if (__builtin_expect(lister->compresses, 1)) {
-    typedef uint16_t Words __attribute__((vector_size(64)));
-    Words list = (Words){0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                         16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31} +
-                 (uint16_t)base;
-    __asm__("vpcompressw %0, %0%{%1%}" : "+v"(list) : "Yk"((__mmask32)bits));
-    memcpy(out, &list, sizeof list);
-    return out + __builtin_popcount(bits);
-  }
+  if (__builtin_expect(lister->compresses, 1)) return list_words(out, words_from(base), bits);
 #endif
 #pragma GCC unroll 4
   for (int at = 0; at < width; at += 8) {

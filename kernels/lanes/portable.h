@@ -37,6 +37,7 @@ OPERATOR uint32_t mask_bits(Mask a) {
   return bits;
 }
 
+enum { PICK_COST = 3 * PORTABLE_LANES };
 OPERATOR Lanes lanes_pick(const Lanes *low, const Lanes *high, Lanes index) {
   const Lanes both[2] = {*low, *high};
   Time values[2 * PORTABLE_LANES];

@@ -2,13 +2,17 @@
  *
  * Each target's header gives:
  *   Mask, and mask_and, mask_and_not(a, b) = a & ~b, mask_bits   one truth for each lane
- *   lanes_max, lanes_excess(a, b) = max(a - b, 0), lanes_add_capped
+ *   lanes_max, lanes_min, lanes_excess(a, b) = max(a - b, 0), lanes_add_capped
  *   lanes_scale(a, b) = a * b / 65536      in 16-bit lanes only
  *   lanes_equal, lanes_at_most, lanes_share_bits, lanes_select(mask, if_true, if_false)
  *   lanes_splat(word)                      a 32-bit word, repeated: see splat_word
- *   lanes_pick(low, high, index)           from 2 * LANES values, by the index's low bits
- *   Check, check_begin, check_at_most, check_end   a chain of comparisons, in its cheapest form
- *   note_excess(notes, a, b)               the same in a vector, which turns nonzero where a > b */
+ *   lanes_pick(low, high, index)           from 2 * LANES values, by the index's low bits, in about PICK_COST
+ * instructions Check, check_begin, check_at_most, check_end   a chain of comparisons, in its cheapest form
+ *   note_excess(notes, a, b)               the same in a vector, which turns nonzero where a > b
+ * One that defines LANES_PICK_CHEAPLY also gives:
+ *   lanes_pick_one(source, index)          from LANES values
+ *   mask_spread(bits, places)              deals the low bits out to the set bits of `places`
+ *   lanes_chunk_union(words)               the union over the lanes of sets of 2 * LANES bits */
 #ifndef STARSOLVE_LANES_VECTOR_H
 #define STARSOLVE_LANES_VECTOR_H
 

@@ -11,6 +11,8 @@ OPERATOR Check lanes_over(Lanes a, Lanes b) {
   return BY_WIDTH(lanes_excess(a, b), (Lanes)((SignedWords)a > (SignedWords)b));
 }
 
+OPERATOR Lanes lanes_min(Lanes a, Lanes b) { return a - lanes_excess(a, b); }
+
 OPERATOR Mask mask_and(Mask a, Mask b) { return a & b; }
 OPERATOR Mask mask_and_not(Mask a, Mask b) { return a & ~b; }
 

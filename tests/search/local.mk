@@ -1,4 +1,5 @@
-search_tests = tests/search/optima tests/search/trees tests/search/subtrees
+search_tests = tests/search/optima tests/search/trees tests/search/subtrees tests/search/sieves
+tests_search_sieves_SOURCES = tests/search/sieves.c tests/search/shops.c
 tests_search_optima_SOURCES = tests/search/optima.c tests/search/shops.c
 tests_search_trees_SOURCES = tests/search/trees.c tests/search/shops.c
 tests_search_subtrees_SOURCES = tests/search/subtrees.c tests/search/shops.c

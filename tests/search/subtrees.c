@@ -12,7 +12,7 @@
 #include "starsolve/flowshop_io.h"
 #include "tests/search/shops.h"
 
-enum { LEAST_NODES = 300, MOST_NODES = 30000 };
+enum { LEAST_NODES = 300, MOST_NODES = 30000, PATIENCE_NODES = 500000 };
 
 typedef struct {
   Move moves[FAMILY_PATH + STARSOLVE_MAX_JOBS];
@@ -32,12 +32,13 @@ static void make_child(const Problem *problem, int64_t limit, const Move *parent
   require(problem->expand(problem, limit, child), "a node has more children than a family holds");
 }
 
-static uint64_t count_nodes(const Problem *problem, int64_t limit, const Move *family) {
+/* Gives up once it has counted more than `most`. */
+static uint64_t count_nodes(const Problem *problem, int64_t limit, const Move *family, uint64_t most) {
   uint64_t nodes = 1;
   Family child;
-  for (int i = 0; i < family[FAMILY_CHILDREN]; i++) {
+  for (int i = 0; i < family[FAMILY_CHILDREN] && nodes <= most; i++) {
     make_child(problem, limit, family, i, child.moves);
-    nodes += count_nodes(problem, limit, child.moves);
+    nodes += count_nodes(problem, limit, child.moves, most - nodes);
   }
   return nodes;
 }
@@ -71,9 +72,13 @@ starsolve_code __wrap_search_solve(Problem *problem, const starsolve_options *op
   uint64_t seed = 1, total = 0;
   *result = (starsolve_result){0};
   for (long sample = 0; sample < trial.samples; sample++) {
-    for (int tries = 0; !find_subtree(&whole, limit, &seed, trial.root.moves); tries++)
+    /* An estimate can be thousands of times too low. */
+    uint64_t expected = UINT64_MAX;
+    for (int tries = 0; expected > PATIENCE_NODES; tries++) {
       require(tries < 1000, "the tree is too small to sample");
-    const uint64_t expected = count_nodes(&whole, limit, trial.root.moves);
+      if (find_subtree(&whole, limit, &seed, trial.root.moves))
+        expected = count_nodes(&whole, limit, trial.root.moves, PATIENCE_NODES);
+    }
     starsolve_result_free(result);
     require(!__real_search_solve(problem, options, result, error), "%s", error->message);
     require(result->status == STARSOLVE_NONE_BELOW && result->nodes == expected,

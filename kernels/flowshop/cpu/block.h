@@ -1,4 +1,5 @@
-/* A block is one node in each lane, stored as rows of Lanes. This file makes blocks; bound.h prunes their children. */
+/* A block is one node in each lane, stored as rows of Lanes. This file makes blocks; bound.h and by_child.h prune their
+ * children. */
 #ifndef STARSOLVE_CPU_BLOCK_H
 #define STARSOLVE_CPU_BLOCK_H
 
@@ -26,6 +27,9 @@ typedef struct {
   Lanes *by_chunk;  /* [chunk][machine, then the job's bit in its set word][2] */
   uint32_t *by_job; /* [job][machine], as splat words */
   Lanes *picked;    /* scratch: one job's row for each lane */
+  struct {
+    uint32_t bit, child; /* as splat words: its bit in its set word, and its first child in a list, in 16 bits */
+  } of_chunk[2 * LANES]; /* by a job's place in its chunk */
   BitLister lister;
 } Tables;
 
@@ -44,6 +48,10 @@ static inline bool tables_open(Tables *tables, const Shop *shop) {
                      .picked = lanes_allocate((size_t)m + 1)};
   if (!tables->by_chunk || !tables->by_job || !tables->picked) return false;
   bit_lister_open(&tables->lister);
+  for (unsigned job = 0; job < 2 * LANES; job++) {
+    tables->of_chunk[job].bit = splat_word(1U << job % LANE_BITS);
+    tables->of_chunk[job].child = job * LANES * 0x10001U;
+  }
   memset(tables->by_chunk, 0, table_rows * sizeof(Lanes));
   memset(tables->picked, 0, (size_t)(m + 1) * sizeof(Lanes));
   for (int job = 0; job < n; job++) {
@@ -63,9 +71,14 @@ static inline void tables_close(Tables *tables) {
   free(tables->picked);
 }
 
-OPERATOR Mask block_has_job(const Tables *tables, const Lanes *block, unsigned job) {
-  const Lanes *set = block + tables->rows.jobs;
+OPERATOR Mask set_has_job(const Lanes *set, unsigned job) {
   return lanes_share_bits(set[job / LANE_BITS], lanes_splat(splat_word(1) << job % LANE_BITS));
+}
+
+/* Takes from `lanes` those where the job must wait for its twin. */
+OPERATOR Mask without_waiting(const Tables *tables, const Lanes *block, unsigned job, Mask lanes) {
+  const int twin = tables->shop->twin[job];
+  return twin < 0 ? lanes : mask_and_not(lanes, set_has_job(block + tables->rows.jobs, (unsigned)twin));
 }
 
 static inline void block_set_root(const Tables *tables, Lanes *block) {
@@ -116,6 +129,17 @@ OPERATOR void block_place(const Tables *tables, Lanes *restrict block, Lanes job
   const Lanes word = lanes_select(active, job / LANE_BITS, lanes_all(~0U));
   for (int w = 0; w < tables->set_words; w++)
     set[w] = lanes_select(lanes_equal(word, lanes_all((uint32_t)w)), set[w] - times[m], set[w]);
+}
+
+/* Sets the side row from the numbers of surviving children, and returns the lanes that branch at the back. */
+OPERATOR Mask block_choose_sides(const Tables *tables, Lanes *block, Lanes front, Lanes back) {
+  const uint32_t *weights = tables->shop->front_weight;
+  const Lanes last = block[tables->rows.side];
+  front *= lanes_select(lanes_share_bits(last, last), lanes_all(weights[BACK]), lanes_all(weights[FRONT]));
+  const Lanes preference = tables->shop->forward ? (Lanes){0} : prefer_back(front, back * EVEN_WEIGHT, last ^ 1);
+  const Mask at_back = lanes_share_bits(preference, preference);
+  block[tables->rows.side] = lanes_select(at_back, lanes_all(BACK), lanes_all(FRONT));
+  return at_back;
 }
 
 /* Of a lane whose jobs are all placed. Neither side's path can pass the other's without sharing a machine. */

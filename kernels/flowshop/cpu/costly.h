@@ -53,7 +53,7 @@ OPERATOR void fill_records(const Tables *tables, const Lanes *block, const Child
   const Lanes ones = lanes_all(~0U);
   memset(costly->record_of, 0, (size_t)tables->shop->jobs * sizeof(Lanes *));
   for (int i = 0; i < children->count; i++) {
-    const Mask member = mask_and(children->member[i], open);
+    const Mask member = mask_and(set_has_job(block + tables->rows.jobs, children->jobs[i]), open);
     if (!mask_bits(member)) continue;
     const uint32_t *times = tables->by_job + children->jobs[i] * m;
     Lanes *restrict record = costly->record_of[children->jobs[i]] = costly->records + i * (RECORD_EDGES + 2 * m);

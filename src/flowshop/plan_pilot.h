@@ -14,11 +14,16 @@ typedef struct {
   double nodes;
 } Rung;
 
+typedef struct {
+  int tuning, confirming; /* rungs */
+} Lesson;
+
 /* Starts as zeros. It only saves work from round to round. */
 typedef struct {
   Rung rungs[PILOT_RUNGS]; /* trees under rising limits */
   int count;
-  bool topped, tuned;
+  bool topped;
+  Lesson learnt;
   uint32_t weights[2];
 } Pilot;
 

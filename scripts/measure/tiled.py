@@ -135,7 +135,7 @@ def paths_cores(bench: Bench) -> None:
 def paths_sparse(bench: Bench) -> None:
     """Where repeated Dijkstra wins: grids, and random graphs with three arcs from each vertex."""
     random = scipy()[0].random.default_rng(1)
-    for side in (70, 140):
+    for side in (70, 110):
         size = side * side
         grid = [
             (v, v + step) for v in range(size) for step in (1, side) if v + step < size and (v + 1) % side + step > 1

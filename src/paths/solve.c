@@ -116,8 +116,9 @@ static starsolve_code find_shortest(Solve *s, starsolve_error *error) {
 static starsolve_code solve(Solve *s, starsolve_error *error) {
   TRY(weights_survey(&s->run, &s->adjacency, &s->weights, error));
   if (s->method.goal == STARSOLVE_SHORTEST) return find_shortest(s, error);
-  /* Widths are only compared, so doubles hold them exactly. */
+  /* Widths are only compared, so they are exact, unless a large integer was rounded to a double. */
   const bool narrow = s->weights.whole && s->weights.magnitude < INT32_MAX, widest = s->method.goal == STARSOLVE_WIDEST;
+  if (widest && s->weights.magnitude >= 0x1p53) s->paths->error_bound = s->weights.magnitude * DBL_EPSILON;
   if (!narrow || !widest) s->weights = (Weights){.scale = 1};
   if (!widest) return close_as(s, STARSOLVE_BITS, &(Tally){0}, error);
   return close_as(s, narrow ? STARSOLVE_INT32 : STARSOLVE_FLOAT64, &(Tally){0}, error);

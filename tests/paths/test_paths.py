@@ -22,6 +22,7 @@ SAME_GRAPH = {
     "excel": '\ufeffsep=;\r\nRoads;;\r\n;;\r\n"To";"From";"km"\r\n2;1;1500\r\n3;2;2,5\r\n3;1;2.000\r\n',
     "pandas": ",source_id,target_id,name,cost,year\n0,1,2,x,1500,1999\n1,2,3,y,2.5,2001\n",
     "own header": 'a,b,c\r1,2,"1,500.0"\r2,3,2.5\r',
+    "joined": "from,to,km\n1,2,1500\nfrom,to,km\n2,3,2.5\n",
     "decimal commas": "1 2 1500,0\n2 3 2,5\n",
     "npy": npy(MATRIX),
     "npy by columns": npy(MATRIX, ">f4", by_columns=True),
@@ -102,6 +103,7 @@ class Paths(TiledTest):
         result = self.solve("a b 9007199254740993\nb c 1\n")
         self.assertEqual(result["element"], "float64")
         self.assertGreater(result["error_bound"], 2)
+        self.assertGreater(self.result("paths", "g", "--find", "widest")["error_bound"], 1)
         self.assertEqual(self.solve(f"a b {1 / 3}\n", "--single")["element"], "float32")
 
     def test_routes_and_cycles(self):

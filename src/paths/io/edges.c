@@ -30,6 +30,16 @@ static starsolve_code find_vertex(EdgeList *list, int role, int *vertex, starsol
   return STARSOLVE_OK;
 }
 
+/* As where files were joined. */
+static bool repeats_header(const EdgeList *list) {
+  const Table *table = &list->reader->table;
+  const Layout *layout = &list->layout;
+  for (int role = TAIL; role <= HEAD; role++)
+    if (!layout->has_header || strcmp(table_cell(table, layout->columns[role]), layout->headings[role]) != 0)
+      return false;
+  return layout->columns[WEIGHT] == NO_COLUMN || !table_holds_number(table, layout->columns[WEIGHT]);
+}
+
 static starsolve_code read_row(EdgeList *list, starsolve_error *error) {
   Table *table = &list->reader->table;
   const Layout *layout = &list->layout;
@@ -45,6 +55,7 @@ static starsolve_code read_row(EdgeList *list, starsolve_error *error) {
     return STARSOLVE_BAD_INPUT;
   }
   TRY(add_arc(list->reader, arc, error));
+  list->rows++;
   if (layout->direction == NO_COLUMN || strcasecmp(table_cell(table, layout->direction), "undirected") != 0)
     return STARSOLVE_OK;
   return add_arc(list->reader, (starsolve_arc){arc.head, arc.tail, arc.weight}, error);
@@ -81,8 +92,8 @@ static starsolve_code check_first_row(const EdgeList *list, const char **names, 
 static starsolve_code check_header(const EdgeList *list, starsolve_error *error) {
   const Lines place = {.path = list->reader->table.lines.path, .number = list->layout.header_line};
   for (int role = TAIL; role <= HEAD; role++) {
-    const char *heading = list->layout.guessed[role];
-    if (heading && json_object_get(list->numbers, heading))
+    const char *heading = list->layout.headings[role];
+    if (list->layout.guessed && json_object_get(list->numbers, heading))
       return BAD_LINE(&place, error,
                       "the row has no weight, and '%.100s' is a vertex; if it is a header, say --header yes", heading);
   }
@@ -160,8 +171,8 @@ static starsolve_code read_rows(EdgeList *list, starsolve_error *error) {
   Table *table = &list->reader->table;
   TRY(find_layout(list->reader, &list->layout, error));
   if (list->layout.vertices >= 0) TRY(set_vertices(list->reader, list->layout.vertices, error));
-  for (list->first_line = table->place.number; table->count; list->rows++) {
-    TRY(read_row(list, error));
+  for (list->first_line = table->place.number; table->count;) {
+    if (!repeats_header(list)) TRY(read_row(list, error));
     TRY(table_next(table, error));
   }
   if (!list->rows) return BAD_INPUT(error, "%s: there is no arc", table->lines.path);

@@ -1,6 +1,4 @@
 #include <ctype.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "paths/io/reader.h"
@@ -170,9 +168,10 @@ starsolve_code find_layout(GraphReader *r, Layout *layout, starsolve_error *erro
   if (layout->has_header) layout->width = table->count;
   TRY(take_columns(r, layout, error));
   layout->header_line = table->place.number;
-  for (int role = TAIL; role <= HEAD && layout->has_header && !told && !glance.header_line && !by_name; role++) {
-    layout->guessed[role] = arena_print(&r->graph->memory, "%s", table_cell(table, layout->columns[role]));
-    if (!layout->guessed[role]) return OUT_OF_MEMORY(error);
+  layout->guessed = layout->has_header && !told && !glance.header_line && !by_name;
+  for (int role = TAIL; role <= HEAD && layout->has_header; role++) {
+    layout->headings[role] = arena_print(&r->graph->memory, "%s", table_cell(table, layout->columns[role]));
+    if (!layout->headings[role]) return OUT_OF_MEMORY(error);
   }
   return layout->has_header ? table_next(table, error) : STARSOLVE_OK;
 }

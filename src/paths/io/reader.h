@@ -26,7 +26,8 @@ typedef struct {
   int direction; /* a column that may say "undirected", as Gephi's does */
   int width;
   bool has_header;
-  const char *guessed[2]; /* the ends' headings, if the row is a header only because it has no number */
+  bool guessed;            /* the row is a header only because it has no number */
+  const char *headings[2]; /* of the ends */
   long header_line;
   int64_t vertices, arcs; /* that a size line gives, or -1 */
 } Layout;

@@ -9,10 +9,15 @@
 /* Once this many solutions are stored, each warp ends after at most one more step that stores any. */
 enum { SOLUTION_QUOTA = 4096 };
 
-/* One lane reads, so that the warp agrees. */
+template <class Word>
+DEVICE Word peek(const Word *word) {
+  return *static_cast<const volatile Word *>(word);
+}
+
+/* The warp agrees on one lane's reading. */
 template <class Word>
 DEVICE Word read_shared_word(const Word *word) {
-  return __shfl_sync(WHOLE_WARP, warp_lane() == 0 ? *static_cast<const volatile Word *>(word) : 0, 0);
+  return __shfl_sync(WHOLE_WARP, peek(word), 0);
 }
 
 /* Everything that the warp wrote is visible before the height is. */
@@ -25,10 +30,10 @@ DEVICE void publish_height(uint32_t *height, uint32_t value) {
 /* Gives every second entry, so that both stacks keep their order and a like share of each depth. Returns the
  * height that is left. */
 template <class Stacks>
-static __device__ __noinline__ uint32_t try_giving(const Stacks &stacks, uint4 *own, uint32_t height, uint32_t taker) {
+DEVICE uint32_t try_giving(const Stacks &stacks, uint4 *own, uint32_t height, uint32_t taker) {
   uint32_t *taker_height = &stacks.heights[taker];
   bool claimed = false;
-  if (warp_lane() == 0 && !*static_cast<volatile uint32_t *>(taker_height)) {
+  if (warp_lane() == 0 && !peek(taker_height)) {
     claimed = atomicCAS(taker_height, 0, HEIGHT_CLAIMED) == 0;
     if (claimed) atomicAdd(&stacks.control->busy, 1);
   }
@@ -65,8 +70,10 @@ template <class Stacks, class Warp, class Step>
 DEVICE void work_off(const Stacks &stacks, Warp &warp, long long deadline, uint32_t &seed, int steps_per_look,
                      Step step) {
   do {
-    warp.limit = read_shared_word(&stacks.control->limit);
-    const bool some_idle = read_shared_word(&stacks.control->busy) < stacks.warps;
+    const auto limit = peek(&stacks.control->limit);
+    const uint32_t busy = peek(&stacks.control->busy); /* while the other is on its way */
+    warp.limit = __shfl_sync(WHOLE_WARP, limit, 0);
+    const bool some_idle = __shfl_sync(WHOLE_WARP, busy, 0) < stacks.warps;
     warp.reported = false;
     for (int i = 0; i < steps_per_look && warp.height && !warp.reported; i++) {
       step();

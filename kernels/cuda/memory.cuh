@@ -2,6 +2,8 @@
 #ifndef STARSOLVE_CUDA_MEMORY_CUH
 #define STARSOLVE_CUDA_MEMORY_CUH
 
+#include <memory>
+#include <new>
 #include <vector>
 
 #include "kernels/frontier.h"
@@ -38,6 +40,24 @@ struct DeviceMemory {
     for (void *block : blocks) (void)cudaFree(block);
   }
 };
+
+/* A FrontierKernel's `open` and `close`, for a `Frontier` that has `memory`. */
+template <class Frontier, class Model, Fault set_up(const Model *, Frontier &)>
+Fault open_frontier(const void *model, void *stream, void **opened) try {
+  auto frontier = std::make_unique<Frontier>();
+  frontier->memory.stream = static_cast<cudaStream_t>(stream);
+  if (const Fault fault = set_up(static_cast<const Model *>(model), *frontier))
+    return frontier->memory.exhausted ? nullptr : fault;
+  *opened = frontier.release();
+  return nullptr;
+} catch (const std::bad_alloc &) {
+  return "out of memory";
+}
+
+template <class Frontier>
+void close_frontier(void *opaque) {
+  delete static_cast<Frontier *>(opaque);
+}
 
 /* StarPU polls events on this thread, and an event that is not ready is no fault. */
 static inline Fault launch_fault() {

@@ -20,16 +20,16 @@
 enum { WARP = 32 };
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
-/* Two instructions, where the compiler would take five. */
-template <uint32_t MASK>
-DEVICE void add_if_set(uint32_t word, uint32_t amount, uint32_t &sum) {
-  asm("{.reg .pred p; .reg .b32 t; and.b32 t, %1, %3; setp.ne.u32 p, t, 0; @p add.u32 %0, %0, %2;}"
-      : "+r"(sum)
-      : "r"(word), "r"(amount), "n"(MASK));
+/* The compiler would select on the busy integer unit, and then subtract. */
+DEVICE void subtract_either(bool first, int &one, int from_one, uint32_t &other, uint32_t from_other) {
+  asm("{.reg .pred p; setp.ne.u32 p, %2, 0; @p sub.s32 %0, %0, %3; @!p sub.u32 %1, %1, %4;}"
+      : "+r"(one), "+r"(other)
+      : "r"((uint32_t)first), "r"(from_one), "r"(from_other));
 }
 
 /* Two 16-bit times in a word. Sums and differences must stay within 16 bits, or the halves mix. */
 struct Narrow {
+  using Time = uint16_t;
   uint32_t word;
   static __host__ __device__ Narrow of(uint32_t low, uint32_t high) { return {low | high << 16}; }
   __device__ uint32_t low() const { return word & 0xffffU; }
@@ -38,23 +38,18 @@ struct Narrow {
 };
 DEVICE Narrow operator+(Narrow a, Narrow b) { return {a.word + b.word}; }
 DEVICE Narrow operator-(Narrow a, Narrow b) { return {a.word - b.word}; }
-DEVICE Narrow operator&(Narrow a, Narrow b) { return {a.word & b.word}; }
+DEVICE bool operator==(Narrow a, Narrow b) { return a.word == b.word; }
 DEVICE Narrow lanes_max(Narrow a, Narrow b) { return {__vmaxu2(a.word, b.word)}; }
-DEVICE Narrow lanes_min(Narrow a, Narrow b) { return {__vminu2(a.word, b.word)}; }
+DEVICE Narrow lanes_max(Narrow a, Narrow b, Narrow c) { return {__vimax3_u16x2(a.word, b.word, c.word)}; }
 DEVICE Narrow lanes_add_max(Narrow a, Narrow b, Narrow c) { return {__viaddmax_u16x2(a.word, b.word, c.word)}; }
 /* By the bits of `mask`. */
 DEVICE Narrow lanes_select(Narrow mask, Narrow yes, Narrow no) {
   return {(yes.word & mask.word) | (no.word & ~mask.word)};
 }
-DEVICE Narrow lanes_multiply_add(Narrow a, uint32_t factor, Narrow c) { return {a.word * factor + c.word}; }
-/* Adds `amount` to the sum of each half whose top bit is set. */
-DEVICE void add_by_signs(Narrow a, uint32_t amount, uint32_t &low, uint32_t &high) {
-  add_if_set<1U << 15>(a.word, amount, low);
-  add_if_set<1U << 31>(a.word, amount, high);
-}
 
 /* Two 32-bit times. */
 struct Wide {
+  using Time = uint32_t;
   uint32_t first, second;
   static __host__ __device__ Wide of(uint32_t low, uint32_t high) { return {low, high}; }
   __device__ uint32_t low() const { return first; }
@@ -63,26 +58,20 @@ struct Wide {
 };
 DEVICE Wide operator+(Wide a, Wide b) { return {a.first + b.first, a.second + b.second}; }
 DEVICE Wide operator-(Wide a, Wide b) { return {a.first - b.first, a.second - b.second}; }
-DEVICE Wide operator&(Wide a, Wide b) { return {a.first & b.first, a.second & b.second}; }
+DEVICE bool operator==(Wide a, Wide b) { return a.first == b.first && a.second == b.second; }
 DEVICE Wide lanes_max(Wide a, Wide b) { return {max(a.first, b.first), max(a.second, b.second)}; }
-DEVICE Wide lanes_min(Wide a, Wide b) { return {min(a.first, b.first), min(a.second, b.second)}; }
+DEVICE Wide lanes_max(Wide a, Wide b, Wide c) {
+  return {__vimax3_u32(a.first, b.first, c.first), __vimax3_u32(a.second, b.second, c.second)};
+}
 DEVICE Wide lanes_add_max(Wide a, Wide b, Wide c) {
   return {__viaddmax_u32(a.first, b.first, c.first), __viaddmax_u32(a.second, b.second, c.second)};
 }
 DEVICE Wide lanes_select(Wide mask, Wide yes, Wide no) {
   return {mask.first ? yes.first : no.first, mask.second ? yes.second : no.second};
 }
-DEVICE Wide lanes_multiply_add(Wide a, uint32_t factor, Wide c) {
-  return {a.first * factor + c.first, a.second * factor + c.second};
-}
-DEVICE void add_by_signs(Wide a, uint32_t amount, uint32_t &low, uint32_t &high) {
-  add_if_set<1U << 31>(a.first, amount, low);
-  add_if_set<1U << 31>(a.second, amount, high);
-}
 
 /* One 32-bit time. */
 DEVICE uint32_t lanes_max(uint32_t a, uint32_t b) { return max(a, b); }
-DEVICE uint32_t lanes_min(uint32_t a, uint32_t b) { return min(a, b); }
 DEVICE uint32_t lanes_add_max(uint32_t a, uint32_t b, uint32_t c) { return __viaddmax_u32(a, b, c); }
 
 OPERATOR Lanes lanes_excess(Lanes a, Lanes b) { return lanes_max(a, b) - b; }

@@ -4,8 +4,6 @@
 #ifndef STARSOLVE_CUDA_COSTLY_CUH
 #define STARSOLVE_CUDA_COSTLY_CUH
 
-#include <type_traits>
-
 #include "kernels/flowshop/cuda/node.cuh"
 #include "kernels/flowshop/cuda/seen.cuh"
 /* The operators need the lanes. */
@@ -207,11 +205,11 @@ DEVICE uint32_t settle_side(const Costly &costly, const Columns<Time> &columns, 
 /* Out of line, as it is the same for every number of machines and must not burden the one-machine kernel. */
 template <class Time>
 static __device__ __noinline__ uint32_t bound_columns(const Stacks &stacks, uint32_t depth, uint32_t limit,
-                                                      JobSets sets, uint32_t last_side) {
+                                                      JobSets sets, uint32_t last_side, bool open) {
   const Costly &costly = *stacks.costly;
   const Columns<Time> columns(stacks);
   __builtin_assume(__isGlobal(columns.node.first));
-  bool open = is_open(stacks, sets);
+  open = open && is_open(stacks, sets);
   if (open && costly.seen.first) open = !seen_drops(stacks, costly.seen, sets, columns.edge(FRONT), columns.edge(BACK));
   for (int word = 0; word < stacks.set_words; word++) {
     if (!open) sets.alive(FRONT, word) = 0;
@@ -225,19 +223,18 @@ static __device__ __noinline__ uint32_t bound_columns(const Stacks &stacks, uint
   else
     bound_pairs<false>(stacks, columns, sets, children, pair_count, limit);
   const uint32_t front = settle_side(costly, columns, sets, FRONT, children[FRONT], limit);
-  if (stacks.forward) return last_side;
-  const uint32_t back = settle_side(costly, columns, sets, BACK, children[BACK], limit);
-  const bool at_back = prefer_back(front, back, last_side ^ 1);
-  for (int word = 0; word < stacks.set_words; word++) sets.alive(!at_back, word) = sets.alive(at_back, word);
-  return !at_back;
+  const bool at_back =
+      !stacks.forward &&
+      prefer_back(front, settle_side(costly, columns, sets, BACK, children[BACK], limit), last_side ^ 1);
+  return summarise(depth, at_back, sets.count_alive(at_back, stacks.set_words));
 }
 
-/* Clears bits of sets.alive, and gives both sides the chosen side's children. Returns a last move's side with which
- * the tie goes to that one. The whole warp calls it. */
+/* Clears bits of sets.alive, and returns the node's summary. The sets mean nothing unless the node may be `open`. The
+ * whole warp calls it. */
 template <class Node>
 DEVICE uint32_t bound_costly(const Stacks &stacks, const Node &node, uint32_t depth, uint32_t limit, JobSets sets,
-                             uint32_t last_side) {
-  using Time = std::conditional_t<std::is_same_v<typename Node::Lanes, Wide>, uint32_t, uint16_t>;
+                             uint32_t last_side, bool open) {
+  using Time = typename Node::Lanes::Time;
   const Columns<Time> columns(stacks);
   const auto store = [&](int k, uint32_t front, uint32_t back, uint32_t work) {
     if (k >= stacks.machines) return;
@@ -251,7 +248,7 @@ DEVICE uint32_t bound_costly(const Stacks &stacks, const Node &node, uint32_t de
     store(i, cell.near.low(), cell.far.low(), cell.work.low());
     store(2 * Node::half(stacks) - 1 - i, cell.far.high(), cell.near.high(), cell.work.high());
   }
-  return bound_columns<Time>(stacks, depth, limit, sets, last_side);
+  return bound_columns<Time>(stacks, depth, limit, sets, last_side, open);
 }
 
 #endif

@@ -13,8 +13,8 @@ __global__ void absorb_families(const __grid_constant__ Stacks stacks, const Mov
   const Move *family = families + (size_t)index * (FAMILY_PATH + stacks.jobs), *path = family + FAMILY_PATH;
   const uint32_t depth = family[FAMILY_DEPTH], children = family[FAMILY_CHILDREN];
   const Entry entry = stacks.entry(stacks.stack(index % stacks.warps), index / stacks.warps);
-  for (int word = 0; word < stacks.set_words + stacks.set_words % 2; word++) {
-    const int left = max(stacks.jobs - 32 * word, 0);
+  for (int word = 0; word < stacks.set_words; word++) {
+    const int left = stacks.jobs - 32 * word;
     stacks.unscheduled(entry, word) = left < 32 ? (1U << left) - 1 : ~0U;
     stacks.survivors(entry, word) = 0;
   }
@@ -27,6 +27,7 @@ __global__ void absorb_families(const __grid_constant__ Stacks stacks, const Mov
     stacks.unscheduled(entry, job / 32) ^= 1U << job % 32;
     stacks.move(entry, d) = path[d];
   }
+  for (int word = 0; word < stacks.set_words; word++) stacks.opposite(entry, word) = stacks.unscheduled(entry, word);
   for (uint32_t i = depth; i < depth + children; i++) stacks.survivors(entry, path[i] / 64) |= 1U << path[i] / 2 % 32;
   node.summary = summarise(depth, path[depth] % 2, children);
   node.store(stacks, entry);

@@ -1,41 +1,51 @@
 /* The host's side of a GPU's frontier: it picks the kernels, sizes the stacks and launches. */
 #include <algorithm>
-#include <memory>
-#include <new>
 
 #include "kernels/cuda/launch.cuh"
 #include "kernels/flowshop/cuda/exchange.cuh"
 #include "kernels/flowshop/cuda/explore.cuh"
 #include "kernels/flowshop/cuda/frontier.h"
+#include "kernels/flowshop/cuda/tuner.cuh"
 
 namespace {
 
 struct Variant {
-  bool wide;
+  bool wide, costly;
   int half; /* zero for any */
+  uint32_t most_warps;
   void (*explore)(Stacks, Goal, long long);
   void (*absorb)(Stacks, const Move *, uint32_t);
 };
 
-template <class Lanes, int HALF>
+template <class Lanes, int HALF, bool COSTLY = false>
 constexpr Variant variant() {
-  return {sizeof(Lanes) == sizeof(Wide), HALF, explore_stacks<Node<Lanes, HALF>>, absorb_families<Node<Lanes, HALF>>};
+  using Own = Node<Lanes, HALF, COSTLY>;
+  return {sizeof(Lanes) == sizeof(Wide),
+          COSTLY,
+          HALF,
+          most_warps<Own>(),
+          explore_stacks<Own>,
+          absorb_families<Node<Lanes, HALF, false>>};
 }
 
 /* The first that fits is used. */
-const Variant VARIANTS[] = {variant<Narrow, 3>(),  variant<Narrow, 4>(),  variant<Narrow, 5>(),  variant<Narrow, 6>(),
-                            variant<Narrow, 8>(),  variant<Narrow, 10>(), variant<Narrow, 15>(), variant<Narrow, 20>(),
-                            variant<Narrow, 30>(), variant<Narrow, 0>(),  variant<Wide, 3>(),    variant<Wide, 5>(),
-                            variant<Wide, 8>(),    variant<Wide, 10>(),   variant<Wide, 15>(),   variant<Wide, 20>(),
-                            variant<Wide, 0>()};
+const Variant VARIANTS[] = {
+    variant<Narrow, 3>(),       variant<Narrow, 4>(),       variant<Narrow, 5>(),        variant<Narrow, 6>(),
+    variant<Narrow, 8>(),       variant<Narrow, 10>(),      variant<Narrow, 15>(),       variant<Narrow, 20>(),
+    variant<Narrow, 30>(),      variant<Narrow, 0>(),       variant<Wide, 3>(),          variant<Wide, 5>(),
+    variant<Wide, 8>(),         variant<Wide, 10>(),        variant<Wide, 15>(),         variant<Wide, 20>(),
+    variant<Wide, 0>(),         variant<Narrow, 5, true>(), variant<Narrow, 10, true>(), variant<Narrow, 20, true>(),
+    variant<Narrow, 0, true>(), variant<Wide, 5, true>(),   variant<Wide, 10, true>(),   variant<Wide, 0, true>()};
 
 struct Frontier {
   DeviceMemory memory;
+  const Shop *shop;
   const Variant *variant;
+  Tuner tuner;
   Stacks stacks;
   Control control;
   uint32_t block_warps;
-  size_t shared_bytes;
+  bool sifts;
   int kilohertz;
   std::vector<Move> solutions;
 };
@@ -45,26 +55,44 @@ void lay_out(const Shop *shop, const Variant &variant, Stacks &stacks) {
   stacks.half = variant.half ? variant.half : (shop->machines + 1) / 2;
   stacks.job_rows = rows_for(stacks.half * lanes);
   stacks.set_row = rows_for(sizeof(uint32_t) + 3 * stacks.half * lanes);
-  stacks.path_row = stacks.set_row + (stacks.set_words + 1) / 2;
+  stacks.path_row = stacks.set_row + stacks.set_words;
   stacks.rows = stacks.path_row + rows_for(shop->jobs * sizeof(Move));
+}
+
+size_t shared_bytes(const Frontier &frontier) {
+  const Stacks &stacks = frontier.stacks;
+  const size_t rows = (frontier.variant->half ? stacks.jobs * stacks.job_rows : 0) + stacks.shared_sieve_rows;
+  return rows * sizeof(uint4) + frontier.block_warps * WARP * stacks.scratch_words * sizeof(uint32_t);
+}
+
+/* Whether the variant's block fits in shared memory. The larger sieves leave it before any warp does. */
+bool fit_block(const Shop *shop, size_t most_bytes, Frontier &frontier) {
+  Stacks &stacks = frontier.stacks;
+  const Variant &variant = *frontier.variant;
+  frontier.sifts = variant.half && sieve_may_pay(shop);
+  if (!shop->pair_count)
+    stacks.scratch_words =
+        JobSets::size(stacks.set_words) + (frontier.sifts ? (variant.wide ? 4 : 2) * variant.half : 0);
+  stacks.shared_sieve_rows = frontier.sifts ? rows_for(sieve_words(stacks, SIEVE_STRETCHES) * sizeof(uint32_t)) : 0;
+  frontier.block_warps = variant.most_warps;
+  if (shared_bytes(frontier) > most_bytes && words_per_pass(stacks.set_words) == MOST_WORDS_PER_PASS)
+    stacks.shared_sieve_rows = 0;
+  while (frontier.block_warps > 1 && shared_bytes(frontier) > most_bytes) frontier.block_warps--;
+  return shared_bytes(frontier) <= most_bytes && (!variant.half || frontier.block_warps >= 4);
 }
 
 Fault choose_variant(const Shop *shop, int device, Frontier &frontier) {
   int most = 0;
   CUDA_TRY(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-  Stacks &stacks = frontier.stacks;
   for (const Variant &variant : VARIANTS) {
-    if (variant.wide != shop->wide || (variant.half && 2 * variant.half < shop->machines)) continue;
-    lay_out(shop, variant, stacks);
-    const size_t table = variant.half ? shop->jobs * stacks.job_rows * sizeof(uint4) : 0;
-    for (uint32_t warps = BLOCK_WARPS; warps >= (variant.half ? BLOCK_WARPS : 1); warps /= 2) {
-      frontier.variant = &variant;
-      frontier.block_warps = warps;
-      frontier.shared_bytes = table + warps * WARP * stacks.scratch_words * sizeof(uint32_t);
-      if (frontier.shared_bytes > (size_t)most) continue;
-      CUDA_TRY(cudaFuncSetAttribute(variant.explore, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
-      return nullptr;
-    }
+    if (variant.wide != shop->wide || variant.costly != (shop->pair_count > 0) ||
+        (variant.half && 2 * variant.half < shop->machines))
+      continue;
+    lay_out(shop, variant, frontier.stacks);
+    frontier.variant = &variant;
+    if (!fit_block(shop, most, frontier)) continue;
+    CUDA_TRY(cudaFuncSetAttribute(variant.explore, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
+    return nullptr;
   }
   frontier.memory.exhausted = true;
   return "the card has too little shared memory";
@@ -99,15 +127,14 @@ Fault upload_tables(const Shop *shop, Frontier &frontier) {
 Fault allocate_stacks(int device, Frontier &frontier) {
   const size_t MOST_BYTES = (size_t)24 << 30;
   Stacks &stacks = frontier.stacks;
-  int processors = 0, blocks = 0;
+  int processors = 0;
   size_t free = 0, total = 0;
   CUDA_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
-  CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, frontier.variant->explore,
-                                                         frontier.block_warps * WARP, frontier.shared_bytes));
   CUDA_TRY(cudaMemGetInfo(&free, &total));
   const size_t rows = (size_t)WARP * stacks.jobs * stacks.rows + stacks.spare_rows;
-  const size_t fitting = std::min(free / 2, MOST_BYTES) / (rows * sizeof(uint4) * frontier.block_warps);
-  stacks.warps = std::min<size_t>((size_t)processors * blocks, fitting) * frontier.block_warps;
+  const size_t fitting = std::min(free / 2, MOST_BYTES) / (rows * sizeof(uint4));
+  frontier.block_warps = std::clamp<size_t>(fitting / processors, 1, frontier.block_warps);
+  stacks.warps = std::min<size_t>((size_t)processors * frontier.block_warps, fitting);
   frontier.memory.exhausted = !stacks.warps;
   if (!stacks.warps) return "the card has too little free memory";
   Fault fault = frontier.memory.allocate(stacks.pool, stacks.warps * rows);
@@ -132,7 +159,7 @@ Fault search(Frontier &frontier, Goal goal, double seconds) {
   const long long cycles = (long long)(seconds * 1e3 * frontier.kilohertz);
   return run_kernel(frontier, [&](cudaStream_t stream) {
     frontier.variant->explore<<<frontier.stacks.warps / frontier.block_warps, frontier.block_warps * WARP,
-                                frontier.shared_bytes, stream>>>(frontier.stacks, goal, cycles);
+                                shared_bytes(frontier), stream>>>(frontier.stacks, goal, cycles);
   });
 }
 
@@ -141,31 +168,21 @@ Fault set_up(const Shop *shop, Frontier &frontier) {
   CUDA_TRY(cudaGetDevice(&device));
   CUDA_TRY(cudaDeviceGetAttribute(&frontier.kilohertz, cudaDevAttrClockRate, device));
   Stacks &stacks = frontier.stacks;
+  frontier.shop = shop;
   stacks.jobs = shop->jobs;
   stacks.machines = shop->machines;
   stacks.set_words = (shop->jobs + 31) / 32;
   stacks.scratch_words = JobSets::size(stacks.set_words);
   stacks.forward = shop->forward;
   std::copy_n(shop->front_weight, 2, stacks.front_weight);
-  stacks.minus_one = ~0U;
   Fault fault = costly_open(shop, frontier.memory, stacks);
   if (!fault) fault = choose_variant(shop, device, frontier);
   if (!fault) fault = shop->wide ? upload_tables<Wide>(shop, frontier) : upload_tables<Narrow>(shop, frontier);
+  if (!fault && frontier.sifts) fault = tuner_open(frontier.tuner, frontier.memory, stacks);
   if (!fault) fault = allocate_stacks(device, frontier);
   /* An empty run loads the kernels and claims their local memory now, when a lack of it is no fault. */
   if (!fault) fault = deal(frontier, nullptr, 0);
   return fault ? fault : search(frontier, GOAL_COUNT, 0);
-}
-
-Fault open_frontier(const void *model, void *stream, void **opened) try {
-  auto frontier = std::make_unique<Frontier>();
-  frontier->memory.stream = static_cast<cudaStream_t>(stream);
-  if (const Fault fault = set_up(static_cast<const Shop *>(model), *frontier))
-    return frontier->memory.exhausted ? nullptr : fault;
-  *opened = frontier.release();
-  return nullptr;
-} catch (const std::bad_alloc &) {
-  return "out of memory";
 }
 
 Fault absorb(void *opaque, const Families *families, uint32_t *taken) {
@@ -175,7 +192,7 @@ Fault absorb(void *opaque, const Families *families, uint32_t *taken) {
               *taken);
 }
 
-Fault report_solutions(Frontier &frontier, Slice *slice) try {
+Fault report_solutions(Frontier &frontier, Slice *slice) {
   const size_t jobs = frontier.stacks.jobs;
   std::vector<Move> &solutions = frontier.solutions;
   solutions.resize(frontier.control.reported * (jobs + 2));
@@ -185,23 +202,37 @@ Fault report_solutions(Frontier &frontier, Slice *slice) try {
   for (size_t at = 0; at < solutions.size(); at += jobs + 2)
     slice->report(slice->context, &solutions[at], solutions[at + jobs] | (int64_t)solutions[at + jobs + 1] << 16);
   return nullptr;
+}
+
+/* Too few specimens mean that most warps are idle, and then speed does not matter yet. */
+Fault tune(Frontier &frontier, int64_t limit) {
+  Tuner &tuner = frontier.tuner;
+  const Fault fault = run_kernel(frontier, [&](cudaStream_t stream) {
+    take_specimens<<<SIEVE_SPECIMENS, 1, 0, stream>>>(frontier.stacks, tuner.specimens);
+  });
+  tuner.wait = tuner.gap;
+  if (fault || frontier.control.reported < SIEVE_SPECIMENS / 4) return fault;
+  return tuner_choose(tuner, frontier.shop, limit, frontier.control.reported, frontier.memory.stream, frontier.stacks);
+}
+
+Fault explore(void *opaque, Slice *slice) try {
+  Frontier &frontier = *static_cast<Frontier *>(opaque);
+  const Control &control = frontier.control;
+  const double seconds = frontier.sifts ? std::min(slice->seconds, frontier.tuner.gap) : slice->seconds;
+  frontier.control.limit = (uint32_t)slice->limit;
+  Fault fault = search(frontier, slice->goal, seconds);
+  slice->nodes = control.nodes;
+  slice->solutions = control.solutions;
+  slice->empty = !control.busy;
+  if (!fault && control.reported) fault = report_solutions(frontier, slice);
+  if (fault || !frontier.sifts || slice->empty) return fault;
+  frontier.tuner.wait -= seconds;
+  return frontier.tuner.wait > 0 ? nullptr : tune(frontier, slice->limit);
 } catch (const std::bad_alloc &) {
   return "out of memory";
 }
 
-Fault explore(void *opaque, Slice *slice) {
-  Frontier &frontier = *static_cast<Frontier *>(opaque);
-  const Control &control = frontier.control;
-  frontier.control.limit = (uint32_t)slice->limit;
-  if (const Fault fault = search(frontier, slice->goal, slice->seconds)) return fault;
-  slice->nodes = control.nodes;
-  slice->solutions = control.solutions;
-  slice->empty = !control.busy;
-  return control.reported ? report_solutions(frontier, slice) : nullptr;
-}
-
-void close_frontier(void *opaque) { delete static_cast<Frontier *>(opaque); }
-
 }  // namespace
 
-const FrontierKernel flowshop_cuda_frontier = {open_frontier, absorb, explore, cut_stacks<Frontier>, close_frontier};
+const FrontierKernel flowshop_cuda_frontier = {open_frontier<Frontier, Shop, set_up>, absorb, explore,
+                                               cut_stacks<Frontier>, close_frontier<Frontier>};

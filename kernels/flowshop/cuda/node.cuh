@@ -17,17 +17,22 @@ struct Cell {
 
 __host__ __device__ constexpr int rows_for(size_t bytes) { return (int)((bytes + sizeof(uint4) - 1) / sizeof(uint4)); }
 
-/* HALF is zero for any number of machines, at the price of local memory. */
-template <class Lanes_, int HALF>
+/* HALF is zero for any number of machines, at the price of local memory. The costly bounds have kernels of their
+ * own, as a mere call of them would cost the others registers. */
+template <class Lanes_, int HALF, bool COSTLY_>
 struct alignas(16) Node {
   using Lanes = Lanes_;
-  static constexpr bool FIXED = HALF > 0;
+  static constexpr bool FIXED = HALF > 0, COSTLY = COSTLY_;
   static constexpr int MOST = FIXED ? HALF : MAX_MACHINES / 2, UNROLL = FIXED ? 64 : 1;
-  static constexpr uint32_t SIGN = 1U << (4 * sizeof(Lanes) - 1);
 
   uint32_t summary;
   Cell<Lanes> cells[MOST];
 
+  /* A mask of the half that holds the side in `near`. */
+  DEVICE Lanes half_of(uint32_t side) {
+    const uint32_t all = (typename Lanes::Time) ~0U;
+    return side == FRONT ? Lanes::of(all, 0) : Lanes::of(0, all);
+  }
   DEVICE int half(const Stacks &stacks) { return FIXED ? HALF : stacks.half; }
   DEVICE int rows(const Stacks &stacks) { return rows_for(sizeof(uint32_t) + half(stacks) * sizeof(Cell<Lanes>)); }
   DEVICE int job_rows(const Stacks &stacks) { return rows_for(half(stacks) * sizeof(Lanes)); }
@@ -64,8 +69,7 @@ template <class Node>
 DEVICE void place_job(const Stacks &stacks, Node &node, const uint4 *table, uint32_t job, uint32_t side) {
   using Lanes = typename Node::Lanes;
   const JobTimes<Node> times(stacks, table, job);
-  const uint32_t all = 2 * Node::SIGN - 1;
-  const Lanes placed = side == FRONT ? Lanes::of(all, 0) : Lanes::of(0, all);
+  const Lanes placed = Node::half_of(side);
   Lanes left = Lanes::of(0, 0);
 #pragma unroll Node::UNROLL
   for (int i = 0; i < Node::half(stacks); i++) {
@@ -91,49 +95,6 @@ DEVICE uint32_t node_bound(const Stacks &stacks, const Node &node) {
   for (int i = 0; i < Node::half(stacks); i++)
     bound = lanes_add_max(node.cells[i].near + node.cells[i].work, node.cells[i].far, bound);
   return max(bound.low(), bound.high());
-}
-
-/* The latest starts plus the sign bit. Taking a start from one leaves that bit set exactly if the start is in time.
- * That moves half of each test from the busy integer unit to the multiplier, and three tests merge in one step. */
-template <class Node>
-struct Deadlines {
-  using Lanes = typename Node::Lanes;
-  Lanes near[Node::MOST], far[Node::MOST];
-
-  __device__ __forceinline__ Deadlines(const Stacks &stacks, const Node &node, uint32_t limit) {
-    const Lanes sign = Lanes::of(Node::SIGN, Node::SIGN), cap = Lanes::of(Node::SIGN - 1, Node::SIGN - 1);
-#pragma unroll Node::UNROLL
-    for (int i = 0; i < Node::half(stacks); i++) {
-      const Cell<Lanes> &cell = node.cells[i];
-      /* No job waits longer than its own route takes, so the cap changes no test. */
-      const Lanes wait = lanes_min(latest_start(Lanes::of(limit - 1, limit - 1), cell.work + cell.near, cell.far), cap);
-      near[i] = cell.near + wait + sign;
-      far[i] = cell.far + wait + sign;
-    }
-  }
-};
-
-/* Returns the sign bit in the high half if the job may come next at the front, and in the low half for the back. */
-template <class Node>
-DEVICE auto try_job(const Stacks &stacks, const Node &node, const Deadlines<Node> &deadlines,
-                    const JobTimes<Node> &times) {
-  using Lanes = typename Node::Lanes;
-  const int half = Node::half(stacks);
-  const uint32_t all = 2 * Node::SIGN - 1;
-  Lanes start = node.cells[0].near, in_time = Lanes::of(all, all);
-#pragma unroll Node::UNROLL
-  for (int i = 1; i < half; i++) {
-    start = start_on_machine(start, times[i - 1], node.cells[i].near);
-    in_time = in_time & lanes_multiply_add(start, stacks.minus_one, deadlines.near[i]);
-  }
-  start = lanes_max((start + times[half - 1]).swapped(), node.cells[half - 1].far);
-  in_time = in_time.swapped() & lanes_multiply_add(start, stacks.minus_one, deadlines.far[half - 1]);
-#pragma unroll Node::UNROLL
-  for (int i = half - 2; i >= 0; i--) {
-    start = start_on_machine(start, times[i + 1], node.cells[i].far);
-    in_time = in_time & lanes_multiply_add(start, stacks.minus_one, deadlines.far[i]);
-  }
-  return in_time;
 }
 
 #endif

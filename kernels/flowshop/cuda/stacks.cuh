@@ -4,12 +4,19 @@
 #define STARSOLVE_CUDA_STACKS_CUH
 
 #include "kernels/cuda/entries.cuh"
-#include "kernels/flowshop/shop.h"
+#include "kernels/flowshop/sieve.h"
 
 using Control = SharedWords<uint32_t>;
 
-/* Every kernel's first argument. An entry's rows are the node; then for each 64 jobs, those unscheduled and those that
- * survive; then the path. */
+/* One stretch of a sieve: see sift.cuh. `bias` takes the limit's last unit and the scale's base from the room. */
+struct alignas(16) LookUp {
+  uint32_t edge, rest; /* where the operands lie, in bytes */
+  int bias;
+  uint32_t factor;
+};
+
+/* Every kernel's first argument. An entry's rows are the node; then a row for each 32 jobs, with those unscheduled,
+ * those that survive, and those not yet ruled out on the other side; then the path. */
 struct Stacks {
   int jobs, machines;
   int half;      /* of the machines, which are padded with ones that take no time */
@@ -18,13 +25,17 @@ struct Stacks {
   int job_rows; /* in `times` */
   bool forward;
   uint32_t front_weight[2];
-  uint32_t minus_one;          /* hidden from the compiler, which would turn a product by it back into a subtraction */
   const uint4 *times;          /* for each job, `half` Lanes: machine i's time, and that of its mirror image */
   const uint4 *root;           /* a node's rows */
   const int16_t *twins;        /* NULL if there is none */
   const struct Costly *costly; /* NULL for the one-machine bound alone */
   int scratch_words;           /* of shared memory for each thread */
   int spare_rows;              /* of `spare` for each warp */
+
+  const uint32_t *sieve; /* the look-ups' tables */
+  int shared_sieve_rows; /* kept for them in shared memory; zero if they stay outside */
+  int look_up_count;
+  LookUp look_ups[SIEVE_STRETCHES][2];
 
   uint32_t warps;
   uint4 *pool, *spare;
@@ -35,17 +46,25 @@ struct Stacks {
   __device__ uint4 *stack(uint32_t warp) const { return pool + (size_t)warp * WARP * jobs * rows; }
   __device__ Entry entry(uint4 *stack, uint32_t index) const { return entry_at(stack, rows, index); }
   __device__ Move &move(Entry entry, uint32_t depth) const { return entry.move(path_row, depth); }
-  __device__ uint32_t stride() const { return FAMILY_PATH + jobs; }
-  __device__ uint32_t &unscheduled(Entry entry, int word) const { return (&entry.row(set_row + word / 2).x)[word % 2]; }
-  __device__ uint32_t &survivors(Entry entry, int word) const { return (&entry.row(set_row + word / 2).z)[word % 2]; }
+  __host__ __device__ uint32_t stride() const { return FAMILY_PATH + jobs; }
+  __device__ uint32_t &unscheduled(Entry entry, int word) const { return entry.row(set_row + word).x; }
+  __device__ uint32_t &survivors(Entry entry, int word) const { return entry.row(set_row + word).y; }
+  __device__ uint32_t &opposite(Entry entry, int word) const { return entry.row(set_row + word).z; }
 };
 
 /* A thread's sets of jobs in shared memory. Any further scratch words follow them. */
 struct JobSets {
-  uint32_t *words; /* WARP apart */
-  __device__ uint32_t &unscheduled(int word) const { return words[3 * word * WARP]; }
-  __device__ uint32_t &alive(int side, int word) const { return words[(3 * word + 1 + side) * WARP]; }
-  static __host__ __device__ int size(int set_words) { return 3 * (set_words + set_words % 2); }
+  enum { STEP = 3 * WARP }; /* from one word of a set to the next */
+  uint32_t *words;
+  __device__ uint32_t &unscheduled(int word) const { return words[word * STEP]; }
+  __device__ uint32_t &alive(int side, int word) const { return words[word * STEP + (1 + side) * WARP]; }
+  __device__ uint32_t count_alive(int side, int set_words) const {
+    uint32_t count = 0;
+#pragma unroll 1
+    for (int word = 0; word < set_words; word++) count += __popc(alive(side, word));
+    return count;
+  }
+  static __host__ __device__ int size(int set_words) { return 3 * set_words; }
 };
 
 #endif

@@ -1,13 +1,16 @@
 /* One step of a warp: it makes the top WARP children of its stack, bounds their children, and pushes those of them
- * that keep any. All lanes try the same job at once, so that its times are one broadcast load. */
+ * that keep any. On the side that a node's last move did not use, no job can come next that could not at its parent,
+ * so the node inherits that set. On the other side a sieve leaves it as few. */
 #ifndef STARSOLVE_CUDA_STEP_CUH
 #define STARSOLVE_CUDA_STEP_CUH
 
 #include "kernels/flowshop/cuda/costly.cuh"
+#include "kernels/flowshop/cuda/sift.cuh"
 
 struct Warp {
   uint4 *stack;
   const uint4 *table;
+  const uint32_t *sieve;
   JobSets sets;
   uint32_t height, limit, nodes;
   Goal goal;
@@ -15,27 +18,32 @@ struct Warp {
   bool reported; /* it may have stored solutions */
 };
 
-/* Returns the parent's survivor of that index, and leaves the other unscheduled jobs in `sets`. */
-DEVICE uint32_t take_job(const Stacks &stacks, Entry parent, uint32_t index, JobSets sets) {
+/* Returns the parent's survivor of that index. Leaves in `sets` the other unscheduled jobs, and those that are not
+ * ruled out on the opposite side, of which there are at most `opposites`. */
+DEVICE uint32_t take_job(const Stacks &stacks, Entry parent, uint32_t index, uint32_t side, JobSets sets,
+                         uint32_t &opposites) {
   uint32_t word = 0, bits = 0, skip = 0;
+  opposites = 0;
+  /* Each row is loaded a turn early, the first of them beside the node's. The path follows the last. */
+  uint4 next = parent.row(stacks.set_row);
 #pragma unroll 1
-  for (int w = 0; w < stacks.set_words; w += 2) {
-    const uint4 row = parent.row(stacks.set_row + w / 2);
+  for (int w = 0; w < stacks.set_words; w++) {
+    const uint4 row = next;
+    next = parent.row(stacks.set_row + w + 1);
     sets.unscheduled(w) = row.x;
-    sets.unscheduled(w + 1) = row.y;
+    sets.alive(side ^ 1, w) = row.z;
+    opposites += __popc(row.z);
     /* Past its word, the index wraps to a huge number. */
-    if (index < (uint32_t)__popc(row.z)) word = w, bits = row.z, skip = index;
-    index -= __popc(row.z);
-    if (index < (uint32_t)__popc(row.w)) word = w + 1, bits = row.w, skip = index;
-    index -= __popc(row.w);
+    if (index < (uint32_t)__popc(row.y)) word = w, bits = row.y, skip = index;
+    index -= __popc(row.y);
   }
   const uint32_t bit = nth_bit(bits, skip);
   sets.unscheduled(word) ^= 1U << bit;
+  sets.alive(side ^ 1, word) &= ~(1U << bit);
   return word * 32 + bit;
 }
 
-static __device__ __noinline__ void take_solution(const Stacks &stacks, Goal goal, Entry parent, Move last,
-                                                  uint32_t makespan) {
+DEVICE void take_solution(const Stacks &stacks, Goal goal, Entry parent, Move last, uint32_t makespan) {
   Control *control = stacks.control;
   if (goal == GOAL_IMPROVE && atomicMin(&control->limit, makespan) <= makespan) return;
   Move *path = stacks.solutions + (size_t)atomicAdd(&control->reported, 1) * (stacks.jobs + 2);
@@ -45,47 +53,54 @@ static __device__ __noinline__ void take_solution(const Stacks &stacks, Goal goa
   path[stacks.jobs + 1] = (Move)(makespan >> 16);
 }
 
-/* The unscheduled jobs of this word whose twins are placed. */
-DEVICE uint32_t without_waiting_twins(const Stacks &stacks, JobSets sets, int word) {
-  uint32_t ready = sets.unscheduled(word);
-  for (uint32_t bits = ready; bits; bits &= bits - 1) {
+/* The unscheduled jobs of this word whose twins are unscheduled too. */
+DEVICE uint32_t waiting_twins(const Stacks &stacks, JobSets sets, int word) {
+  uint32_t waiting = 0;
+  for (uint32_t bits = sets.unscheduled(word); bits; bits &= bits - 1) {
     const int twin = stacks.twins[word * 32 + __ffs(bits) - 1];
-    if (twin >= 0 && sets.unscheduled(twin / 32) >> twin % 32 & 1) ready ^= bits & -bits;
+    if (twin >= 0 && sets.unscheduled(twin / 32) >> twin % 32 & 1) waiting |= bits & -bits;
   }
-  return ready;
+  return waiting;
 }
 
+DEVICE void hold_back_twins(const Stacks &stacks, JobSets sets) {
+#pragma unroll 1
+  for (int word = 0; word < stacks.set_words; word++) {
+    const uint32_t ready = ~waiting_twins(stacks, sets, word);
+    sets.alive(FRONT, word) &= ready;
+    sets.alive(BACK, word) &= ready;
+  }
+}
+
+/* Returns the node's summary. The side of the last move loses ties. A side is bounded only until it has lost, so the
+ * loser's count may be short and its set hold jobs that were never tried. Other bounds need both sides in full. */
 template <class Node>
-DEVICE void bound_one_machine(const Stacks &stacks, const Warp &warp, const Node &node, bool survives) {
-  const Deadlines<Node> deadlines(stacks, node, warp.limit);
-#pragma unroll 1
-  for (int word = 0; word < stacks.set_words; word++) {
-    uint32_t candidates = survives ? warp.sets.unscheduled(word) : 0, front = 0, back = 0;
-    if (stacks.twins) candidates &= without_waiting_twins(stacks, warp.sets, word);
-#pragma unroll 1
-    for (uint32_t pending = warp_union(candidates), index = highest_bit(pending); pending;) {
-      const JobTimes<Node> times(stacks, warp.table, word * 32 + index);
-      const uint32_t bit = 1U << index;
-      pending ^= bit;
-      index = highest_bit(pending); /* early, as it is slow */
-      add_by_signs(try_job(stacks, node, deadlines, times), bit, back, front);
-    }
-    warp.sets.alive(FRONT, word) = front & candidates;
-    warp.sets.alive(BACK, word) = back & candidates;
-  }
+DEVICE uint32_t bound_and_choose(const Stacks &stacks, const Warp &warp, const Node &node, uint32_t depth,
+                                 uint32_t last_side, uint32_t opposites, bool open) {
+  const int front_weight = last_side == FRONT ? stacks.front_weight[FRONT] : stacks.front_weight[BACK];
+  const int same_weight = last_side == FRONT ? front_weight : EVEN_WEIGHT;
+  const int opposite_weight = last_side == FRONT ? EVEN_WEIGHT : front_weight;
+  const bool in_full = stacks.forward || Node::COSTLY;
+  const Gate<Node> gate(stacks, node, last_side);
+  sift(stacks, gate, warp.sieve, warp.sets, last_side, warp.limit);
+  if (stacks.twins) hold_back_twins(stacks, warp.sets);
+  int enough = !open ? 0 : in_full ? INT_MAX : opposites * opposite_weight, opposite = 0;
+  const int same = try_jobs(stacks, gate, warp.table, warp.sets, last_side, warp.limit, same_weight, enough);
+  enough = !same ? 0 : in_full ? INT_MAX : same + 1;
+  if (!stacks.forward)
+    opposite = try_jobs(stacks, Gate<Node>(stacks, node, last_side ^ 1), warp.table, warp.sets, last_side ^ 1,
+                        warp.limit, opposite_weight, enough);
+  if constexpr (Node::COSTLY) return bound_costly(stacks, node, depth, warp.limit, warp.sets, last_side, same > 0);
+  const uint32_t front = last_side == FRONT ? same : opposite, back = last_side == FRONT ? opposite : same;
+  const bool at_back = !stacks.forward && prefer_back(front, back, last_side ^ 1);
+  return summarise(depth, at_back, (at_back ? back : front) ? warp.sets.count_alive(at_back, stacks.set_words) : 0);
 }
 
-/* Returns the node's summary. */
-DEVICE uint32_t choose_side(const Stacks &stacks, JobSets sets, uint32_t depth, uint32_t last_side) {
-  uint32_t front = 0, back = 0;
-#pragma unroll 1
-  for (int word = 0; word < stacks.set_words; word++) {
-    front += __popc(sets.alive(FRONT, word));
-    back += __popc(sets.alive(BACK, word));
-  }
-  const uint32_t weight = last_side == FRONT ? stacks.front_weight[FRONT] : stacks.front_weight[BACK];
-  const bool at_back = !stacks.forward && prefer_back(front * weight, back * EVEN_WEIGHT, last_side ^ 1);
-  return summarise(depth, at_back, at_back ? back : front);
+/* What the node's children inherit. Other bounds may rule out at the parent what they keep at a child. */
+template <class Node>
+DEVICE uint32_t not_ruled_out(const Stacks &stacks, JobSets sets, uint32_t side, int word) {
+  if (Node::COSTLY) return sets.unscheduled(word);
+  return sets.alive(side, word) | (stacks.twins ? waiting_twins(stacks, sets, word) : 0);
 }
 
 template <class Node>
@@ -97,10 +112,9 @@ DEVICE void push(const Stacks &stacks, Warp &warp, const Node &node, Entry paren
   if (keep) {
     node.store(stacks, entry);
 #pragma unroll 1
-    for (int w = 0; w < stacks.set_words; w += 2)
-      entry.row(stacks.set_row + w / 2) = {warp.sets.unscheduled(w), warp.sets.unscheduled(w + 1),
-                                           warp.sets.alive(side, w),
-                                           w + 1 < stacks.set_words ? warp.sets.alive(side, w + 1) : 0};
+    for (int w = 0; w < stacks.set_words; w++)
+      entry.row(stacks.set_row + w) = {warp.sets.unscheduled(w), warp.sets.alive(side, w),
+                                       not_ruled_out<Node>(stacks, warp.sets, side ^ 1, w), 0};
   }
   copy_rows(parent, entry, stacks.path_row, path_end(stacks, depth - 1), keep);
   if (keep) stacks.move(entry, depth - 1) = move;
@@ -115,24 +129,25 @@ DEVICE void step(const Stacks &stacks, Warp &warp) {
   node.load(stacks, pick.parent.first, WARP);
   const uint32_t index = children_of(node.summary) - 1 - pick.rank;
   const uint32_t depth = depth_of(node.summary) + 1, side = side_of(node.summary);
-  const uint32_t job = take_job(stacks, pick.parent, index, warp.sets);
+  uint32_t opposites;
+  const uint32_t job = take_job(stacks, pick.parent, index, side, warp.sets, opposites);
   const Move move = (Move)(2 * job + side);
   __syncwarp();
   if (warp_lane() == WARP - 1 && index) pick.parent.summary() = summarise(depth - 1, side, index);
 
   place_job(stacks, node, warp.table, job, side);
-  const uint32_t bound = node_bound(stacks, node);
-  const bool complete = depth == (uint32_t)stacks.jobs, survives = pick.live && bound < warp.limit;
-  warp.nodes += __popc(__ballot_sync(WHOLE_WARP, pick.live && !complete));
-  if (const uint32_t found = __ballot_sync(WHOLE_WARP, complete && survives)) {
-    if (warp_lane() == 0) atomicAdd(&stacks.control->solutions, __popc(found));
-    if (warp.goal != GOAL_COUNT && complete && survives) take_solution(stacks, warp.goal, pick.parent, move, bound);
-    warp.reported = warp.goal != GOAL_COUNT;
+  const bool complete = pick.live && depth == (uint32_t)stacks.jobs, open = pick.live && !complete;
+  warp.nodes += __popc(__ballot_sync(WHOLE_WARP, open));
+  if (__any_sync(WHOLE_WARP, complete)) {
+    const uint32_t makespan = node_bound(stacks, node);
+    const uint32_t found = __ballot_sync(WHOLE_WARP, complete && makespan < warp.limit);
+    if (found && warp_lane() == 0) atomicAdd(&stacks.control->solutions, __popc(found));
+    if (warp.goal != GOAL_COUNT && found >> warp_lane() & 1)
+      take_solution(stacks, warp.goal, pick.parent, move, makespan);
+    warp.reported = found && warp.goal != GOAL_COUNT;
   }
 
-  bound_one_machine(stacks, warp, node, survives);
-  const uint32_t last_side = stacks.costly ? bound_costly(stacks, node, depth, warp.limit, warp.sets, side) : side;
-  node.summary = choose_side(stacks, warp.sets, depth, last_side);
+  node.summary = bound_and_choose(stacks, warp, node, depth, stacks.forward ? FRONT : side, opposites, open);
   push(stacks, warp, node, pick.parent, move, children_of(node.summary) > 0);
 }
 

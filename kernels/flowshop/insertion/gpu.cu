@@ -2,8 +2,6 @@
  * that holds a full one, else from the shallowest that holds any, which bounds memory as depth-first search does. */
 #include <algorithm>
 #include <chrono>
-#include <memory>
-#include <new>
 
 #include "kernels/cuda/memory.cuh"
 #include "kernels/flowshop/insertion/expand.cuh"
@@ -90,17 +88,6 @@ Fault set_up(const Shop *shop, Frontier &frontier) {
   batch.count = 1;
   batch.group = WARP;
   return launch(frontier, tally);
-}
-
-Fault open_frontier(const void *model, void *stream, void **opened) try {
-  auto frontier = std::make_unique<Frontier>();
-  frontier->memory.stream = static_cast<cudaStream_t>(stream);
-  if (const Fault fault = set_up(static_cast<const Shop *>(model), *frontier))
-    return frontier->memory.exhausted ? nullptr : fault;
-  *opened = frontier.release();
-  return nullptr;
-} catch (const std::bad_alloc &) {
-  return "out of memory";
 }
 
 /* Zero if the frontier is empty. Complete nodes never wait. */
@@ -219,8 +206,7 @@ Fault cut(void *opaque, Share share, Families *families, bool *empty) try {
   return "out of memory";
 }
 
-void close_frontier(void *opaque) { delete static_cast<Frontier *>(opaque); }
-
 }  // namespace
 
-const FrontierKernel insertion_cuda_frontier = {open_frontier, absorb, explore, cut, close_frontier};
+const FrontierKernel insertion_cuda_frontier = {open_frontier<Frontier, Shop, set_up>, absorb, explore, cut,
+                                                close_frontier<Frontier>};

@@ -8,19 +8,17 @@ enum { SHORTEST_INTERVAL = 10, LONGEST_INTERVAL = 50 };
  * epoch is the third share of the run. */
 static const double SUFFICIENT_FALL = 0.2, NECESSARY_FALL = 0.8, LONGEST_EPOCH = 0.25;
 static const double RHO_RANGE = 1e30;
-/* The proof of infeasibility: how far it must reach to be tested and to count, how rho rises in the test, and to where.
- */
+/* How far a proof of infeasibility must reach to be tested, and to count; how rho rises in the test, and how high. */
 static const double PROBE_REACH = 1e4, PROOF_REACH = 1e8, PROBE = 1e4, HOPELESS = 1e24;
 
 static bool accelerated(const AdmmControl *c) { return c->options->method == STARSOLVE_ADMM_ACCELERATED; }
 
 static void plan_measurement(AdmmControl *c) {
-  const double first_rho = c->options->rho;
   c->step.pass = ADMM_MEASURE;
   c->step.drop_anchor = false;
   c->step.least_force = fmin(1, c->largest_force) / c->step.rho;
-  /* Rounding excuses a force at the user's rho. At a far larger one it would hide the objective, and counts against. */
-  c->step.rounding = DBL_EPSILON * (1 - 64 * first_rho / fmax(c->step.rho, first_rho));
+  /* Rounding excuses a force at a modest rho. At a large one it could hide the objective, and counts against. */
+  c->step.rounding = DBL_EPSILON * (1 - 64 / fmax(c->step.rho, 1));
 }
 
 /* An accelerated epoch begins with a plain step, and drops its anchor where that leads. */

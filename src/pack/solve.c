@@ -6,7 +6,7 @@
 #include "admm/series.h"
 #include "pack/graph.h"
 
-static const double LAST_RHO = 400, RESTART_PAIRS = 2e5;
+static const double LAST_RHO = 400, RESTARTS_BY_SQUARE = 4e5;
 static const double POLISH_RHOS[] = {30, 20, 30, 150}; /* tried in turn */
 static const double POLISH_DIGITS = 1e-5, SAME_SCORE = 1e-5;
 enum { MOST_RESTARTS = 200, POLISH_LENGTH = 10 };
@@ -22,7 +22,7 @@ starsolve_admm_options pack_default_options(const PackProblem *p) {
   starsolve_admm_options o = starsolve_admm_default_options();
   o.method = STARSOLVE_ADMM_THREE_WEIGHT;
   o.max_iterations = 3000;
-  o.restarts = (int)fmin(ceil(2 * RESTART_PAIRS / p->count / p->count), MOST_RESTARTS);
+  o.restarts = (int)fmin(ceil(RESTARTS_BY_SQUARE / p->count / p->count), MOST_RESTARTS);
   o.rho = p->free_radii ? 3 : 0.5;
   o.relaxation = p->free_radii ? 1 : 1.5;
   o.dual_step = p->free_radii ? 1 : 0.3;

@@ -131,6 +131,8 @@ class Mpc(AdmmTest):
         self.assertEqual(result["status"], "infeasible")
         self.assertIn(result["steps"], range(1, 20))
         self.assertEqual(self.plan(PLAN, "--max-iterations", 5)["status"], "not-converged")
+        frozen = self.plan(PLAN, "--rho", 1e30, "--fixed-rho", "--max-iterations", 3000)
+        self.assertEqual(frozen["status"], "not-converged")
         self.assertEqual(self.plan(PLAN, "--time-limit", 0)["status"], "stopped")
 
     def test_a_huge_cost_elsewhere_hides_no_violation(self):

@@ -8,17 +8,18 @@ from measure.instances import TAILLARD, scaled
 from measure.solver import Solver, physical_cores
 
 JOHNSON = ("--branch", "forward", "--bound", "two-machine")
+PROBE_JOBS = 64
 
 # An instance of each shape, with limits chosen to give pbb 5 to 20 s on one core and on a Hopper GPU.
 # Uniform 60x10 instances have no tree that large, so that one's times are correlated.
 SHAPES = {
-    "20x20": {"cpu": ("ta029", 2237), "gpu": ("ta023", 2314)},
-    "30x15": {"cpu": ("30x15-16", 2208), "gpu": ("30x15-16", 2239)},
+    "20x20": {"cpu": ("ta029", 2237), "gpu": ("ta023", 2318)},
+    "30x15": {"cpu": ("30x15-16", 2208), "gpu": ("30x15-16", 2245)},
     "40x20": {"cpu": ("40x20-1", 3118), "gpu": ("40x20-1", 3144)},
-    "50x20": {"cpu": ("ta056", 3651), "gpu": ("ta056", 3666)},
-    "60x10": {"cpu": ("60x10-3-by-job", 3573), "gpu": ("60x10-3-by-job", 3603)},
-    "100x20": {"cpu": ("ta081", 6093), "gpu": ("ta081", 6116)},
-    "200x20": {"cpu": ("ta102", 11132), "gpu": ("ta102", 11144)},
+    "50x20": {"cpu": ("ta056", 3651), "gpu": ("ta056", 3667)},
+    "60x10": {"cpu": ("60x10-3-by-job", 3573), "gpu": ("60x10-3-by-job", 3606)},
+    "100x20": {"cpu": ("ta081", 6093), "gpu": ("ta081", 6118)},
+    "200x20": {"cpu": ("ta102", 11132), "gpu": ("ta102", 11147)},
 }
 
 
@@ -34,7 +35,7 @@ def core(bench: Bench) -> None:
         speedups.append(ours.speedup_over(probe))
         bench.note(f"{name}: {speedups[-1]:.2f}", f"{ours}; probe {probe}")
     bench.figure("One core over the probe, least", min(speedups), least=0.7)
-    bench.figure("One core over the probe, geometric mean", geometric_mean(speedups), least=1.5)
+    bench.note("geometric mean", f"{geometric_mean(speedups):.2f}")
     wide, narrow = (solver.setting(STARSOLVE_ISA=isa).solve("ta029", "--below", 2237) for isa in ("avx512", "avx2"))
     same_tree([wide, narrow])
     bench.figure("AVX2 over AVX-512", narrow.speedup_over(wide), least=round(1 / 3, 3))
@@ -64,6 +65,21 @@ def gpu(bench: Bench) -> None:
     bench.note("probe", probe)
     bench.figure("Time over the probe's", 1 / helped.speedup_over(probe), most=1.3)
     bench.figure("Time over the probe's, the harder target", 1 / helped.speedup_over(probe), most=0.5)
+
+
+def probe_shapes(bench: Bench) -> None:
+    """One core against the CPU probe, over the shapes of pbb-core that the probe can run."""
+    speedups = []
+    for shape, cases in SHAPES.items():
+        if int(shape.split("x")[0]) > PROBE_JOBS:
+            continue
+        name, below = cases["cpu"]
+        matrix = bench.matrix(name)
+        ours = bench.solver.on_cores(1).solve(matrix, *BY_MACHINE, *ONE_MACHINE, "--below", below)
+        probe = bench.peers.probe("cpu", matrix, below)
+        speedups.append(ours.speedup_over(probe))
+        bench.note(f"{shape} {name} below {below}: {speedups[-1]:.2f}", f"{ours}; probe {probe}")
+    bench.figure("One core over the probe, geometric mean", geometric_mean(speedups), least=1.5)
 
 
 def against_pbb(bench: Bench, solver: Solver, device: str, target: float) -> None:

@@ -1,10 +1,12 @@
 """Sections that look for a slow shape. They have no target."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from measure.bench import BY_MACHINE, ONE_MACHINE, Bench
 from measure.instances import KINDS, random_matrix, scaled
-from measure.solver import Solver
+from measure.solver import Solver, physical_cores
 
 JOBS = (10, 20, 50, 100, 200, 800)
 MACHINES = (2, 5, 10, 20, 60)
@@ -14,25 +16,40 @@ SLICE_SECONDS = 0.25
 SHORTEST_SECONDS = 0.02  # under this, the time is mostly the search's start
 
 
-def cell(bench: Bench, solver: Solver, jobs: int, machines: int, kind: str, factor: int) -> str:
-    matrix = bench.write("sweep", scaled(random_matrix(f"{jobs}x{machines}", SEED, kind), factor))
-    options = (matrix, *BY_MACHINE, *ONE_MACHINE, "--time-limit", SLICE_SECONDS)
-    best = bench.solver.on_cores(1).solve(*options).fields["makespan"]
-    for mark, search in (("", ("--below", best)), ("*", ("--below", best + 1, "--all"))):
-        answer = solver.solve(*options, *search)
-        if answer.seconds >= SHORTEST_SECONDS and answer.nodes > 0:
-            return f"{1e12 / (answer.rate * jobs * machines):.0f}{mark}"
-    return "-"
+def long_search(bench: Bench, core: int, matrix: Path) -> tuple[str, list[object]] | None:
+    """The mark and options of a search that a core does not finish at once."""
+    solver = bench.solver.on_cores(1, core)
+    options = [matrix, *BY_MACHINE, *ONE_MACHINE, "--time-limit", SLICE_SECONDS]
+    best = solver.solve(*options).fields["makespan"]
+    for mark, search in (("", ["--below", best]), ("*", ["--below", best + 1, "--all"])):
+        if solver.solve(*options, *search).seconds >= SHORTEST_SECONDS:
+            return mark, options + search
+    return None
+
+
+def cell(solver: Solver, cells: int, search: tuple[str, list[object]] | None) -> str:
+    answer = search and solver.solve(*search[1])
+    if not search or not answer or answer.seconds < SHORTEST_SECONDS or not answer.nodes:
+        return "-"
+    return f"{1e12 / (answer.rate * cells):.3g}{search[0]}"
 
 
 def sweep_on(bench: Bench, solver: Solver) -> None:
     print("Picoseconds a node for each job-machine cell, below a heuristic's makespan.")
     print("Where that tree is too small: * for a count of the schedules that reach the makespan, - if that is too.")
-    for kind, factor in itertools.product(KINDS[:1] if bench.quick else KINDS, (1, WIDE_FACTOR)):
+    tables = list(itertools.product(KINDS, (1, WIDE_FACTOR)))
+    cores = len(physical_cores())
+    for kind, factor in tables[:3] if bench.quick else tables:
+        shapes = [f"{jobs}x{machines}" for jobs in JOBS for machines in MACHINES]
+        matrices = [bench.write(shape, scaled(random_matrix(shape, SEED, kind), factor)) for shape in shapes]
+        with ThreadPoolExecutor(cores) as pool:
+            searches = iter(
+                list(pool.map(lambda i, matrix: long_search(bench, i % cores, matrix), itertools.count(), matrices))
+            )
         bench.note(f"{kind}, times x {factor}", "".join(f"{f'm={machines}':>9}" for machines in MACHINES))
         for jobs in JOBS:
-            cells = (cell(bench, solver, jobs, machines, kind, factor) for machines in MACHINES)
-            bench.note(f"  n={jobs}", "".join(f"{text:>9}" for text in cells))
+            texts = (cell(solver, jobs * machines, next(searches)) for machines in MACHINES)
+            bench.note(f"  n={jobs}", "".join(f"{text:>9}" for text in texts))
 
 
 def sweep_avx512(bench: Bench) -> None:

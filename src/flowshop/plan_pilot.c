@@ -100,12 +100,15 @@ static void tune(Trial *trial, Rung rung) {
   static const int directions[][2] = {{1, 1}, {-1, -1}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
   int at[2] = {WEIGHT_COUNT / 2, WEIGHT_COUNT / 2};
   for (size_t i = 0; i < sizeof directions / sizeof directions[0]; i++) {
-    for (;;) {
+    for (bool moved = false;; moved = true) {
       const int next[2] = {at[0] + directions[i][0], at[1] + directions[i][1]};
       if (next[0] < 0 || next[1] < 0 || next[0] >= WEIGHT_COUNT || next[1] >= WEIGHT_COUNT) break;
       for (int side = FRONT; side <= BACK; side++) trial->shop.front_weight[side] = WEIGHTS[next[side]];
       const double nodes = count_nodes(trial, rung.limit, CLEAR_GAIN * rung.nodes);
-      if (isinf(nodes)) break;
+      if (isinf(nodes)) {
+        i |= moved; /* the opposite direction leads back */
+        break;
+      }
       rung.nodes = nodes;
       memcpy(at, next, sizeof at);
     }

@@ -7,7 +7,7 @@
 
 Workload factor_workload(starsolve_factorisation method, int size) {
   const double n = size, triangles = method == STARSOLVE_LU ? 2 : 1;
-  return (Workload){triangles * n * n * n / 3, triangles * 8 * n * n, true};
+  return (Workload){triangles * n * n * n / 3, triangles * 8 * n * n, true, method == STARSOLVE_LU};
 }
 
 /* Of the task that applies column k to tile (i, j). The longest chain after it shortens by one with each index. */

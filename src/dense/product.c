@@ -8,7 +8,7 @@ enum { LEAST_DEPTH = 768 };
 
 Workload product_workload(const starsolve_matrix *a, const starsolve_matrix *b) {
   const double m = a->rows, k = a->columns, n = b->columns;
-  return (Workload){2 * m * n * k, 8 * (m * k + k * n + m * n), true};
+  return (Workload){2 * m * n * k, 8 * (m * k + k * n + m * n), true, false};
 }
 
 int product_tile(const TileRun *run, const starsolve_matrix *a, const starsolve_matrix *b) {

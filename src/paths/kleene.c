@@ -117,7 +117,7 @@ Workload kleene_workload(Pattern pattern, Semiring semiring, int element_size) {
   const int size = pattern.graph->vertices, tile = STARPU_MAX(256, size / 64);
   return (Workload){walk(NULL, NULL, pattern, semiring, tile),
                     2.0 * size * size * element_size / semiring_packing(semiring),
-                    semiring == MIN_PLUS_DOUBLE || semiring == MAX_MIN_DOUBLE};
+                    semiring == MIN_PLUS_DOUBLE || semiring == MAX_MIN_DOUBLE, false};
 }
 
 static int choose_tile(const TileRun *run, Pattern pattern, Semiring semiring, Block matrix) {

@@ -93,18 +93,22 @@ static bool wants_new_policy(bool for_graph) {
   return for_graph != runtime.for_graph && !policy_is_given() && !runtime.trace && !runtime.share;
 }
 
-static void set_defaults(bool with_gpus, bool for_graph, Overrides *overrides) {
+typedef struct {
+  bool for_graph, two_streams;
+} Purpose;
+
+static void set_defaults(bool with_gpus, Purpose purpose, Overrides *overrides) {
   plan_limit_hwloc(with_gpus, overrides);
-  /* A second stream keeps a GPU busy during the small tasks of a graph's critical path. */
-  if (for_graph) environment_default(overrides, "STARPU_NWORKER_PER_CUDA", "2");
+  if (purpose.two_streams) environment_default(overrides, "STARPU_NWORKER_PER_CUDA", "2");
 }
 
-static starsolve_code start_or_restart(const RuntimeRequest *request, bool for_graph, starsolve_error *error) {
+static starsolve_code start_or_restart(const RuntimeRequest *request, Purpose purpose, starsolve_error *error) {
+  const bool for_graph = purpose.for_graph;
   starsolve_code code = environment_check(error);
   if (code) return code;
   bool defer = request->defer_gpus && !request->trace && plan_requested_cpus() != 0 && gpus_likely();
   Overrides overrides = {0};
-  set_defaults(false, for_graph, &overrides);
+  set_defaults(false, purpose, &overrides);
   Plan plan;
   code = plan_make(!defer, runtime.share, &plan, error);
   if (!code && defer && plan.devices.cpu_workers == 0) {
@@ -115,7 +119,7 @@ static starsolve_code start_or_restart(const RuntimeRequest *request, bool for_g
     if (for_graph && !policy_is_given())
       (void)snprintf(plan.devices.scheduler, sizeof plan.devices.scheduler, "%s", policy_for_graphs(plan.gpus));
     environment_restore(&overrides);
-    set_defaults(plan.gpus > 0, for_graph, &overrides);
+    set_defaults(plan.gpus > 0, purpose, &overrides);
     code = stop(error);
     if (!code) code = start(&plan, request->trace, &overrides, error);
     runtime.for_graph = for_graph;
@@ -125,14 +129,14 @@ static starsolve_code start_or_restart(const RuntimeRequest *request, bool for_g
   return code;
 }
 
-static starsolve_code acquire(const RuntimeRequest *request, bool for_graph, starsolve_error *error) {
+static starsolve_code acquire(const RuntimeRequest *request, Purpose purpose, starsolve_error *error) {
   bool shared = runtime.users > 0 || (!runtime.started && starpu_is_initialized());
   if (shared && wants_new_trace(request))
     return BAD_INPUT(error, "a trace must begin with StarPU, which is already in use; set STARPU_FXT_TRACE=1 instead");
   starsolve_code code = STARSOLVE_OK;
   const bool wants_gpus = runtime.gpus_deferred && !request->defer_gpus;
-  if (!shared && (!runtime.started || wants_new_trace(request) || wants_gpus || wants_new_policy(for_graph)))
-    code = start_or_restart(request, for_graph, error);
+  if (!shared && (!runtime.started || wants_new_trace(request) || wants_gpus || wants_new_policy(purpose.for_graph)))
+    code = start_or_restart(request, purpose, error);
   if (code) return code;
   if (runtime.users == 0) note_scheduler();
   code = policy_check_works(runtime.scheduler, error);
@@ -143,14 +147,14 @@ static starsolve_code acquire(const RuntimeRequest *request, bool for_graph, sta
 
 starsolve_code runtime_acquire(const RuntimeRequest *request, starsolve_error *error) {
   lock();
-  starsolve_code code = acquire(request, false, error);
+  starsolve_code code = acquire(request, (Purpose){0}, error);
   unlock();
   return code;
 }
 
-starsolve_code runtime_acquire_for_graph(const RuntimeRequest *request, starsolve_error *error) {
+starsolve_code runtime_acquire_for_graph(const RuntimeRequest *request, bool two_streams, starsolve_error *error) {
   lock();
-  starsolve_code code = acquire(request, true, error);
+  starsolve_code code = acquire(request, (Purpose){true, two_streams}, error);
   unlock();
   return code;
 }

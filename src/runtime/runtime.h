@@ -17,8 +17,9 @@ typedef struct {
 starsolve_code runtime_acquire(const RuntimeRequest *request, starsolve_error *error);
 
 /* The same for a graph of tasks whose priorities mark its critical path. Unless STARPU_SCHED is set, StarPU restarts
- * with a policy that follows them, and again with `tree` at the next runtime_acquire. */
-starsolve_code runtime_acquire_for_graph(const RuntimeRequest *request, starsolve_error *error);
+ * with a policy that follows them, and again with `tree` at the next runtime_acquire. If this call starts the GPUs,
+ * `two_streams` gives each two workers. */
+starsolve_code runtime_acquire_for_graph(const RuntimeRequest *request, bool two_streams, starsolve_error *error);
 
 /* Pauses the workers. Every task must have ended. */
 void runtime_release(void);

@@ -44,7 +44,8 @@ starsolve_code tiles_open(TileRun *run, const starsolve_tile_options *options, W
   const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
   const bool defer = options->placement == STARSOLVE_ON_CPU ||
                      (options->placement == STARSOLVE_ON_AUTO && !gpu_pays(largest, count, GPU_START_SECONDS));
-  TRY(runtime_acquire_for_graph(&(RuntimeRequest){.defer_gpus = defer, .trace = options->trace}, error));
+  TRY(runtime_acquire_for_graph(&(RuntimeRequest){.defer_gpus = defer, .trace = options->trace}, largest.panels,
+                                error));
   run->workers[ON_CORE] = (int)starpu_cpu_worker_get_count();
 #ifdef STARSOLVE_CUDA
   run->workers[ON_GPU] = (int)starpu_cuda_worker_get_count();

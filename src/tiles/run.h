@@ -12,6 +12,7 @@ typedef struct {
   double operations;
   double bytes; /* that a GPU would have to fetch and return */
   bool doubles; /* many GPUs are slow at them */
+  bool panels;  /* long tasks leave most of a GPU idle, so it needs a second stream */
 } Workload;
 
 typedef struct {

@@ -75,7 +75,6 @@ static void finish_on(int gpus) {
 
 static void two_gpus_share_the_tiles(void) {
   install(2, "0");
-  set_variable("STARPU_NWORKER_PER_CUDA", "1");
   const starsolve_tile_options options = {.tile = 64};
   check_paths(150, 3, options);
   check_dense(200, options);
@@ -86,6 +85,7 @@ static void two_gpus_share_the_tiles(void) {
 static void cores_work_beside_a_gpu(void) {
   install(1, "1");
   set_variable("STARPU_SCHED", "tree");
+  set_variable("STARPU_NWORKER_PER_CUDA", "2");
   check_dense(150, (starsolve_tile_options){.tile = 50, .placement = STARSOLVE_ON_ALL});
   const int before = products[0];
   check_dense(100, (starsolve_tile_options){.tile = 50, .placement = STARSOLVE_ON_CPU});
@@ -95,7 +95,6 @@ static void cores_work_beside_a_gpu(void) {
 
 static void a_matrix_may_outgrow_the_gpu(void) {
   install(1, "0");
-  set_variable("STARPU_NWORKER_PER_CUDA", "1");
   set_variable("STARPU_LIMIT_CUDA_MEM", "42");
   check_long_paths((starsolve_tile_options){0});
   starsolve_matrix a;

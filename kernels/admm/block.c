@@ -4,6 +4,20 @@
 
 #include "config.h"
 
+/* A disturbance that dies away along a chain of factors leaves subnormal numbers, which are very slow on some cores. */
+#ifdef __x86_64__
+#include <pmmintrin.h>
+static unsigned flush_subnormals(void) {
+  const unsigned mode = _mm_getcsr();
+  _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+  return mode;
+}
+static void restore_subnormals(unsigned mode) { _mm_setcsr(mode); }
+#else
+static unsigned flush_subnormals(void) { return 0; }
+static void restore_subnormals(unsigned mode) { (void)mode; }
+#endif
+
 AdmmLedger admm_ledger(const AdmmBlock *block, void *buffer) {
   const size_t count = (size_t)block->variables, sums = count * (size_t)block->copies;
   double *values = buffer;
@@ -78,6 +92,7 @@ const AdmmDevice *admm_device(bool gpu) {
 AdmmFault admm_pass(const AdmmBlock *block, void *const *buffers, const AdmmStep *step, double *figures, void *stream) {
   const AdmmDevice *device = admm_device(block->gpu);
   const AdmmLedger ledger = admm_ledger(block, buffers[ADMM_VARIABLES]);
+  const unsigned mode = flush_subnormals();
   AdmmFault fault = NULL;
   for (int i = 0; i < block->exchanges && !fault; i++)
     if (block->cuts[i] < block->cuts[i + 1])
@@ -96,5 +111,6 @@ AdmmFault admm_pass(const AdmmBlock *block, void *const *buffers, const AdmmStep
     fault = block->slices[i].kernels->sweep(&s, stream);
   }
   if (!fault) fault = device->settle(&ledger, step, buffers[ADMM_EXPORTS], stream);
+  restore_subnormals(mode);
   return fault || step->pass != ADMM_MEASURE ? fault : device->finish(&ledger, figures, stream);
 }

@@ -5,7 +5,7 @@
 
 #include "kernels/admm/step.h"
 
-enum { ADMM_THREADS = 256, ADMM_MOST_BLOCKS = 8192, ADMM_UNROLL = 3 };
+enum { ADMM_THREADS = 256, ADMM_FEW_THREADS = 64, ADMM_MOST_BLOCKS = 8192, ADMM_UNROLL = 3 };
 
 inline AdmmFault admm_fault(cudaError_t status) { return status ? cudaGetErrorString(status) : nullptr; }
 
@@ -29,16 +29,17 @@ static __device__ inline void admm_publish(double *total, const double *figures)
 /* Calls `use` for each of the tile's edges, after reading several, as stores would keep the loads from overlapping. */
 template <AdmmPass PASS, class Use>
 static __device__ inline void admm_for_edges(const AdmmSweep &s, int arity, int first, int count, Use use) {
-  for (int base = threadIdx.x; base < count; base += ADMM_UNROLL * ADMM_THREADS) {
+  const int threads = blockDim.x;
+  for (int base = threadIdx.x; base < count; base += ADMM_UNROLL * threads) {
     AdmmEdge edges[ADMM_UNROLL];
 #pragma unroll
     for (int k = 0; k < ADMM_UNROLL; k++) {
-      const int i = min(base + k * ADMM_THREADS, count - 1);
+      const int i = min(base + k * threads, count - 1);
       edges[k] = admm_read(&s, PASS, first + i, s.same_weights ? i % arity : 0);
     }
 #pragma unroll
     for (int k = 0; k < ADMM_UNROLL; k++)
-      if (base + k * ADMM_THREADS < count) use(base + k * ADMM_THREADS, edges[k]);
+      if (base + k * threads < count) use(base + k * threads, edges[k]);
   }
 }
 
@@ -60,7 +61,7 @@ static __global__ void __launch_bounds__(ADMM_THREADS) admm_sweep_tiles(const Ad
       if (PASS == ADMM_THREE_WEIGHT) opinions[i] = STARSOLVE_ADMM_STANDARD;
     });
     __syncthreads();
-    for (int factor = begin + threadIdx.x; factor < end; factor += ADMM_THREADS) {
+    for (int factor = begin + threadIdx.x; factor < end; factor += blockDim.x) {
       const int i = admm_first_edge(&s, arity, factor) - first;
       const starsolve_admm_factor f =
           admm_factor(&s, arity, factor, x + i, rho + i, PASS == ADMM_THREE_WEIGHT ? opinions + i : nullptr);
@@ -82,7 +83,9 @@ static AdmmFault admm_cuda_sweep(const AdmmSweep *sweep, void *stream) {
       admm_sweep_tiles<Operator, ADMM_THREE_WEIGHT>, admm_sweep_tiles<Operator, ADMM_MEASURE>};
   const size_t bytes = sweep->widest_tile > ADMM_WIDEST_TILE ? 0 : sweep->widest_tile * (2 * sizeof(double) + 1);
   const int blocks = sweep->tile_count < ADMM_MOST_BLOCKS ? sweep->tile_count : ADMM_MOST_BLOCKS;
-  kernels[sweep->step.pass]<<<blocks, ADMM_THREADS, bytes, static_cast<cudaStream_t>(stream)>>>(*sweep);
+  /* With a few wide factors in a tile, most threads would only keep other tiles off the multiprocessor. */
+  const int threads = sweep->count / sweep->tile_count < 16 ? ADMM_FEW_THREADS : ADMM_THREADS;
+  kernels[sweep->step.pass]<<<blocks, threads, bytes, static_cast<cudaStream_t>(stream)>>>(*sweep);
   return admm_fault(cudaGetLastError());
 }
 

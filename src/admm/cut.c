@@ -3,7 +3,8 @@
 #include "admm/plan.h"
 
 enum {
-  GPU_EDGES = 400000,      /* fewer take longer on a GPU, with its start, than on the cores */
+  GPU_EDGES = 150000,      /* fewer take longer on a GPU, with its start, than on the cores */
+  GPU_NARROW = 64,         /* the edges of wider factors gain less there */
   GPU_WIDEST = 8192,       /* one thread works through a factor, and a GPU's threads are slow */
   TASK_EDGES = 6000,       /* a core sweeps these while a task is made, sent and ended */
   BLOCKS_FOR_A_CORE = 4,   /* so that stealing can even out the costs that no one stated */
@@ -22,10 +23,13 @@ static bool suits_gpu(const AdmmPlan *plan, const starsolve_admm_group *group) {
 
 bool admm_plan_wants_gpus(const AdmmPlan *plan) {
   if (plan->options->gpu_share >= 0) return plan->options->gpu_share > 0;
-  int64_t edges = 0;
-  for (const starsolve_admm_group *g = plan->graph->groups; g < plan->graph->groups + plan->graph->group_count; g++)
-    if (suits_gpu(plan, g)) edges += group_edges(g);
-  return edges >= GPU_EDGES && 2 * edges > plan->facts.edges;
+  int64_t edges = 0, worth = 0;
+  for (const starsolve_admm_group *g = plan->graph->groups; g < plan->graph->groups + plan->graph->group_count; g++) {
+    if (!g->count || !suits_gpu(plan, g)) continue;
+    edges += group_edges(g);
+    worth += group_edges(g) / (group_edges(g) / g->count > GPU_NARROW ? 4 : 1);
+  }
+  return worth >= GPU_EDGES && 2 * edges > plan->facts.edges;
 }
 
 /* A little more than a block of the whole graph takes on a GPU. */

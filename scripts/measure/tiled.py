@@ -72,7 +72,7 @@ def dense_sizes(bench: Bench) -> None:
 
 def dense_cores(bench: Bench) -> None:
     """On every core, against threaded OpenBLAS."""
-    for routine, size in zip(ROUTINES, (10000, 8000, 6000), strict=True):
+    for routine, size in zip(ROUTINES, (10000, 10000, 6000), strict=True):
         times = race(bench, routine, size, "cpu", "pageable", STARPU_NCUDA="0")
         bench.figure(f"{routine} against OpenBLAS", 100 * times.peer / times.ours, least=90, unit="%")
 

@@ -93,7 +93,7 @@ starsolve_code lu_graph(TileRun *run, const starsolve_matrix *a, int *pivots, st
   const int tile = tile_side(run, &(TileAdvice){.granule = 1,
                                                 .least = {64, 1024},
                                                 .most = {384, 2048},
-                                                .wanted = {8 + 4 * run->workers[ON_CORE], 14},
+                                                .wanted = {8 + 5 * run->workers[ON_CORE], 14},
                                                 .length = size,
                                                 .bytes_per_entry = 8,
                                                 .whole_columns = true});

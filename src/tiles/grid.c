@@ -18,7 +18,7 @@ int tile_side(const TileRun *run, const TileAdvice *advice) {
     side = fmin(fmax((double)advice->length / advice->wanted[kind], advice->least[kind]), advice->most[kind]);
     if (run->uses[ON_GPU] && run->uses[ON_CORE]) side = fmin(side, MIXED_SIDE);
     /* On a GPU other sides leave the last wave of thread blocks half empty. */
-    side = kind == ON_GPU ? exp2(round(log2(side))) : STEP * round(side / STEP);
+    side = kind == ON_GPU ? exp2(round(log2(side))) : STEP * ceil(side / STEP);
     const double entries = run->gpu_bytes / (2 * tiles_on_gpu(run) * advice->bytes_per_entry);
     side = fmin(side, exp2(floor(log2(advice->whole_columns ? entries / advice->length : sqrt(entries)))));
     side = fmax(side, 1);

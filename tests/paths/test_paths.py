@@ -126,6 +126,8 @@ class Paths(TiledTest):
         names = ["'=1+1", 'Zürich, "HB"', "#tag", "007"]
         self.assertEqual(self.cells("d.csv")[0][1:], names)
         self.assertEqual(self.cells("n.csv"), [[name] for name in names])
+        self.solve("30000000000 9\n4000000000 10\n", "--names", "n.csv")
+        self.assertEqual(self.cells("n.csv"), [["9"], ["10"], ["4000000000"], ["30000000000"]])
         self.solve(ARCS, "--output", "d.npy")
         self.assertEqual(self.array("d.npy"), [list(map(float, row)) for row in DISTANCES])
         self.solve(ARCS, "--output", "d.npy", "--find", "reachable")

@@ -111,8 +111,7 @@ static starsolve_code check_spelling(const EdgeList *list, const char *name, sta
 }
 
 static int compare_numbers(const void *a, const void *b) {
-  const int left = whole_number(*(const char *const *)a), right = whole_number(*(const char *const *)b);
-  return (left > right) - (left < right);
+  return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static starsolve_code renumber(EdgeList *list, const char **names, starsolve_error *error) {

@@ -58,7 +58,7 @@ static void note_progress(double fraction, void *cancel) {
   *(volatile sig_atomic_t *)cancel = 1;
 }
 
-/* Neither could end in the time that a test has. */
+/* The 300,000 tasks last well past the first report of progress. */
 static void a_stop_leaves_no_result(void) {
   use_cores("1");
   static volatile sig_atomic_t cancel;
@@ -66,7 +66,7 @@ static void a_stop_leaves_no_result(void) {
       .tile = 4, .cancel = &cancel, .on_progress = note_progress, .user = (void *)&cancel};
   starsolve_matrix a;
   starsolve_system system;
-  SUCCEEDS(starsolve_matrix_allocate(400, 400, &a, &last_error));
+  SUCCEEDS(starsolve_matrix_allocate(600, 600, &a, &last_error));
   SUCCEEDS(starsolve_matrix_randomise(&a, true, 1, &last_error));
   SUCCEEDS(starsolve_system_solve(STARSOLVE_CHOLESKY, &a, NULL, &options, &system, &last_error));
   REQUIRE(cancel && system.report.stopped && !system.factor.values);

@@ -68,7 +68,7 @@ class Commands(TiledTest):
             self.assertFalse((self.folder / "out.npy").exists())
 
     def test_a_signal_stops_the_run(self):
-        with self.start("multiply", "--random", 1000, "--tile", 4, "--json", "--quiet") as process:
+        with self.start("multiply", "--random", 2000, "--tile", 20, "--json", "--quiet") as process:
             status = Path(f"/proc/{process.pid}/status")
             while not int(re.search(r"SigCgt:\s*(\w+)", status.read_text())[1], 16) >> (signal.SIGTERM - 1) & 1:
                 self.assertIsNone(process.poll())

@@ -5,8 +5,9 @@ NVCCFLAGS = -O3 -arch=native
 override CPPFLAGS += $(shell $(PKG_CONFIG) --cflags starsolve)
 override LDLIBS += $(shell $(PKG_CONFIG) --libs starsolve) -Wl,-rpath,$(shell $(PKG_CONFIG) --variable=libdir starsolve)
 
+plain = cholesky flowshop routes
 own_kernels = locate tardiness
-all: flowshop $(own_kernels)
+all: $(plain) $(own_kernels)
 
 $(own_kernels): %: %.o %_kernels.o
 $(own_kernels:=.o): %.o: %.h
@@ -23,6 +24,6 @@ $(own_kernels): %: %_cuda.o
 endif
 
 clean:
-	rm -f flowshop $(own_kernels) *.o
+	rm -f $(plain) $(own_kernels) *.o
 
 .PHONY: all clean

@@ -10,6 +10,13 @@ extern "C" {
 
 #define STARSOLVE_API __attribute__((visibility("default")))
 
+/* Marks your code that is compiled for both CPUs and GPUs. */
+#ifdef __CUDACC__
+#define STARSOLVE_FUNCTION static __host__ __device__ inline
+#else
+#define STARSOLVE_FUNCTION static inline
+#endif
+
 /* The values are also the command's exit statuses. Running out of time is a result, not an error. */
 typedef enum { STARSOLVE_OK = 0, STARSOLVE_FAILED = 1, STARSOLVE_BAD_INPUT = 2 } starsolve_code;
 

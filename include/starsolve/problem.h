@@ -22,12 +22,6 @@
 
 #include "starsolve/search.h"
 
-#ifdef __CUDACC__
-#define STARSOLVE_FUNCTION static __host__ __device__ inline
-#else
-#define STARSOLVE_FUNCTION static inline
-#endif
-
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "admm/plan.h"
-#include "tiles/memory.h"
+#include "runtime/memory.h"
 
 enum {
   ALIGNMENT = 256,

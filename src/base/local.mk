@@ -1,1 +1,1 @@
-libstarsolve_core_la_SOURCES += src/base/lines.c src/base/support.c
+libstarsolve_core_la_SOURCES += src/base/csv.c src/base/lines.c src/base/support.c

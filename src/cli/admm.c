@@ -47,10 +47,7 @@ starsolve_code session_run(const Settings *s, starsolve_code (*command)(AdmmSess
 }
 
 starsolve_code session_claim(AdmmSession *session, const char *option, const char *path, starsolve_error *error) {
-  if (is_piped(path) && session->settings->json)
-    return BAD_INPUT(error, "--%s - and --json both need standard output", option);
-  const char *claimed = NULL;
-  return claim_output(&session->paths, option, path, "{}", &claimed, error);
+  return claim_result(&session->paths, option, path, session->settings->json, error);
 }
 
 starsolve_code session_begin(AdmmSession *session, starsolve_admm_options o, starsolve_error *error) {

@@ -43,7 +43,5 @@ starsolve_code session_print_record(Record *r, const AdmmSession *session, stars
 json_t *json_finite(double number);
 /* A path need not be UTF-8. */
 json_t *json_path(const char *path);
-/* A report would spoil a file that goes to standard output. */
-static inline bool is_piped(const char *path) { return path && path[0] == '-' && !path[1]; }
 
 #endif

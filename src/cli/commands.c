@@ -14,7 +14,7 @@
 const Command *const command_table[] = {COMMANDS(X) NULL};
 #undef X
 
-const char program_summary[] = "Prove schedules optimal on CPUs and GPUs";
+const char program_summary[] = "Solve schedules, paths, linear systems and factor graphs on CPUs and GPUs";
 const char exit_statuses[] =
     "0 with any result, also at a limit; 2 for bad usage or input; 1 for any other failure; 128 plus the signal's "
     "number after SIGINT or SIGTERM, with the result so far printed.";

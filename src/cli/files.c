@@ -96,6 +96,11 @@ starsolve_code claim_output(PathSet *set, const char *option, const char *patter
   return add_claim(set, claim, error);
 }
 
+starsolve_code claim_result(PathSet *set, const char *option, const char *path, bool json, starsolve_error *error) {
+  if (is_piped(path) && json) return BAD_INPUT(error, "--%s - and --json both need standard output", option);
+  return claim_output(set, option, path, "{}", &(const char *){NULL}, error);
+}
+
 void path_set_free(PathSet *set) {
   free(set->claims);
   arena_free(&set->memory);

@@ -19,7 +19,12 @@ starsolve_code claim_input(PathSet *set, const char *path, starsolve_error *erro
 /* Expands `pattern`, and refuses a file that cannot be written or that already has a role. */
 starsolve_code claim_output(PathSet *set, const char *option, const char *pattern, const char *name, const char **path,
                             starsolve_error *error);
+/* For a command with one instance. It also keeps standard output for `json`. */
+starsolve_code claim_result(PathSet *set, const char *option, const char *path, bool json, starsolve_error *error);
 void path_set_free(PathSet *set);
+
+/* A report would spoil a file that goes to standard output. */
+static inline bool is_piped(const char *path) { return path && path[0] == '-' && !path[1]; }
 
 /* "-" is standard output. close_output adds the path to the message of `code`, and returns the first failure. */
 starsolve_code open_output(const char *path, FILE **file, starsolve_error *error);

@@ -16,6 +16,22 @@ void record_merge(Record *r, json_t *object) {
   json_decref(object);
 }
 
+void record_numeral(Record *r, const char *key, const char *digits) {
+  char *longer = NULL;
+  if (asprintf(&longer, "%s, \"%s\": %s", r->numerals ? r->numerals : "", key, digits ? digits : "null") < 0) {
+    r->failed = true;
+    return;
+  }
+  free(r->numerals);
+  r->numerals = longer;
+}
+
+void record_free(Record *r) {
+  json_decref(r->object);
+  free(r->numerals);
+  *r = (Record){0};
+}
+
 json_t *json_push(json_t *array, json_t *value) {
   if (json_array_append_new(array, value) == 0) return array;
   json_decref(array);
@@ -31,9 +47,9 @@ json_t *json_seconds(double seconds) { return json_real(round(seconds * 1e6) / 1
 
 starsolve_code record_print(Record *r, starsolve_error *error) {
   char *fields = r->failed ? NULL : json_dumps(r->object, JSON_EMBED | JSON_REAL_PRECISION(15));
-  json_decref(r->object);
+  if (fields) put(stdout, "{%s%s}\n", fields, r->numerals ? r->numerals : "");
+  record_free(r);
   if (!fields) return OUT_OF_MEMORY(error);
-  put(stdout, "{%s%s%s}\n", fields, r->count ? ", \"solutions\": " : "", r->count ? r->count : "");
   free(fields);
   return finish_writing(stdout, error);
 }

@@ -9,13 +9,16 @@
 /* All zeros is an empty record. A NULL value, which is how Jansson fails, is remembered until the record is printed. */
 typedef struct {
   json_t *object;
-  const char *count; /* the digits of "solutions", which may not fit Jansson's integers; or NULL */
+  char *numerals; /* fields whose digits Jansson would not keep */
   bool failed;
 } Record;
 
 /* Each takes over `value`, or the fields of `object`. */
 void record_set(Record *r, const char *key, json_t *value);
 void record_merge(Record *r, json_t *object);
+/* NULL is null. Such fields come last. */
+void record_numeral(Record *r, const char *key, const char *digits);
+void record_free(Record *r);
 /* Returns the array, or NULL after releasing it. */
 json_t *json_push(json_t *array, json_t *value);
 /* In the user's units; null for STARSOLVE_NONE. */

@@ -130,5 +130,5 @@ void record_search(Record *r, const Outcome *o) {
   record_set(r, "workers", json_workers(result->workers, result->worker_count));
   if (*result->part) record_set(r, "part", json_string(result->part));
   if (result->traffic) record_set(r, "traffic", json_traffic(result));
-  r->count = result->solutions ? result->solutions : "null";
+  record_numeral(r, "solutions", result->solutions);
 }

@@ -24,16 +24,14 @@ starsolve_code tiled_run(const Settings *s, int files, TiledCommand *command, st
   TiledJob job = {.settings = s, .since = clock_seconds()};
   starsolve_code code = check_input(&job, files, error);
   if (!code) code = command(&job, error);
-  json_decref(job.record.object);
+  record_free(&job.record);
   path_set_free(&job.paths);
   return code;
 }
 
 starsolve_code tiled_claim(TiledJob *job, const char *option, const char *path, starsolve_error *error) {
-  const bool piped = path && strcmp(path, "-") == 0;
-  if (piped && job->settings->json) return BAD_INPUT(error, "--%s - and --json both need standard output", option);
-  job->silent |= piped;
-  return claim_output(&job->paths, option, path, "{}", &(const char *){NULL}, error);
+  job->silent |= is_piped(path);
+  return claim_result(&job->paths, option, path, job->settings->json, error);
 }
 
 starsolve_matrix_format format_of_path(const char *path) {
@@ -94,7 +92,7 @@ void tell_status(TiledJob *job, const char *status, const starsolve_tile_report 
 }
 
 void tell_numeral(TiledJob *job, const char *key, const char *label, const char *numeral) {
-  append(job->numerals, sizeof job->numerals, ", \"%s\": %s", key, numeral ? numeral : "null");
+  record_numeral(&job->record, key, numeral);
   if (in_words(job) && label && numeral) report_line(label, "%s", numeral);
 }
 
@@ -110,19 +108,6 @@ void tell_real(TiledJob *job, const char *key, const char *label, int digits, do
   tell_numeral(job, key, label, isfinite(value) ? text : NULL);
 }
 
-/* The numerals follow the status. */
-static starsolve_code print_record(TiledJob *job, Record *work, starsolve_error *error) {
-  const size_t flags = JSON_EMBED | JSON_REAL_PRECISION(15);
-  char *head = job->record.failed ? NULL : json_dumps(job->record.object, flags);
-  char *tail = work->failed ? NULL : json_dumps(work->object, flags);
-  const bool whole = head && tail;
-  if (whole) put(stdout, "{%s%s, %s}\n", head, job->numerals, tail);
-  free(head);
-  free(tail);
-  json_decref(work->object);
-  return whole ? finish_writing(stdout, error) : OUT_OF_MEMORY(error);
-}
-
 starsolve_code tell_work(TiledJob *job, const starsolve_tile_report *report, starsolve_error *error) {
   const double seconds = clock_seconds() - job->since;
   if (in_words(job) && report->tile && !report->stopped)
@@ -131,9 +116,8 @@ starsolve_code tell_work(TiledJob *job, const starsolve_tile_report *report, sta
                 abbreviate(report->operations / report->graph_seconds).text);
   if (in_words(job)) report_usage(&report->usage, seconds);
   if (!job->settings->json) return STARSOLVE_OK;
-  Record work = {0};
-  record_merge(&work, json_pack("{si sf so}", "tile", report->tile, "operations", round(report->operations),
-                                "graph_seconds", json_seconds(report->graph_seconds)));
-  record_usage(&work, &report->usage, seconds);
-  return print_record(job, &work, error);
+  record_merge(&job->record, json_pack("{si sf so}", "tile", report->tile, "operations", round(report->operations),
+                                       "graph_seconds", json_seconds(report->graph_seconds)));
+  record_usage(&job->record, &report->usage, seconds);
+  return record_print(&job->record, error);
 }

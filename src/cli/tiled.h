@@ -19,7 +19,6 @@ typedef struct {
   LiveTable progress;
   double fraction;
   Record record;
-  char numerals[512]; /* fields whose digits Jansson would not keep */
 } TiledJob;
 
 typedef starsolve_code TiledCommand(TiledJob *job, starsolve_error *error);

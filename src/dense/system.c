@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "base/support.h"
 #include "dense/survey.h"
-#include "tiles/memory.h"
+#include "runtime/memory.h"
 
 enum { PROBES = 4, LU_ATTEMPTS = 4, MOST_GROWTH = 1000 };
 /* Past this, rounding the entries alone can change every digit of a solution. */

@@ -7,7 +7,7 @@
 #include "admm/kind.h"
 #include "mpc/operators.h"
 #include "mpc/riccati.h"
-#include "tiles/memory.h"
+#include "runtime/memory.h"
 
 enum { LONGEST_WHOLE = 1000, SHORTEST_SEGMENT = 64 };
 

@@ -2,8 +2,8 @@
 
 #include "admm/series.h"
 #include "mpc/horizon.h"
+#include "runtime/memory.h"
 #include "starsolve/admm_operators.h"
-#include "tiles/memory.h"
 
 typedef struct {
   Series series;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "admm/kind.h"
-#include "tiles/memory.h"
+#include "runtime/memory.h"
 
 static const double NEAR = 1.2; /* a gap, where a radius is about 1 */
 

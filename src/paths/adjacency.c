@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/support.h"
+#include "runtime/memory.h"
 #include "tiles/io/numeral.h"
-#include "tiles/memory.h"
 
 const char *starsolve_graph_name(const starsolve_graph *graph, int vertex, starsolve_numeral *room) {
   if (graph->names) return graph->names[vertex];

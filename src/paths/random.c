@@ -1,8 +1,8 @@
 #include "base/random.h"
 
 #include "base/support.h"
+#include "runtime/memory.h"
 #include "starsolve/paths.h"
-#include "tiles/memory.h"
 #include "tiles/run.h"
 
 enum { HEAVIEST = 1000 };

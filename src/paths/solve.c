@@ -8,7 +8,7 @@
 #include "paths/kleene.h"
 #include "paths/order.h"
 #include "paths/potentials.h"
-#include "tiles/memory.h"
+#include "runtime/memory.h"
 
 /* What a sum of lengths must stay under. That for 64 bits leaves room for rounding in these tests themselves. */
 static const double LIMITS[] = {[STARSOLVE_INT32] = INT32_MAX,

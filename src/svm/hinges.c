@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "tiles/memory.h"
+#include "runtime/memory.h"
 
 static const double LEAST_WEIGHT = 1e-3, LEAST_SQUARES = 30;
 

@@ -1,9 +1,10 @@
 /* The start and end of each operation, and their CSV form. */
 #include "flowshop/io/schedule.h"
 
-#include <csv.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/csv.h"
 
 /* Walks back from the last operation through whichever predecessor held it up. */
 static void mark_critical_path(const starsolve_flowshop *shop, Operation *operations) {
@@ -47,25 +48,16 @@ starsolve_code schedule_operations(const starsolve_flowshop *shop, const int *or
   return STARSOLVE_OK;
 }
 
-/* Spreadsheets run a cell that starts with one of these signs, even in quotes, unless an apostrophe comes first. */
-static starsolve_code put_name(FILE *file, const char *name, starsolve_error *error) {
-  char *text = NULL;
-  int length = asprintf(&text, "%s%s", *name && strchr("=+-@", *name) ? "'" : "", name);
-  if (length < 0) return OUT_OF_MEMORY(error);
-  int failed = csv_fwrite(file, text, (size_t)length);
-  free(text);
-  put(file, ",");
-  return failed ? finish_writing(file, error) : STARSOLVE_OK;
-}
-
 static starsolve_code put_rows(FILE *file, const starsolve_instance *instance, const int *order,
                                const Operation *operations, starsolve_error *error) {
   int machines = instance->shop.machines;
   for (int i = 0; i < instance->shop.jobs * machines; i++) {
     const Operation *o = &operations[i];
     put(file, "%d,", i / machines + 1);
-    TRY(put_name(file, instance->job_names[order[i / machines]], error));
-    TRY(put_name(file, instance->machine_names[i % machines], error));
+    TRY(put_csv_name(file, instance->job_names[order[i / machines]], error));
+    put(file, ",");
+    TRY(put_csv_name(file, instance->machine_names[i % machines], error));
+    put(file, ",");
     put(file, "%s,%s,%s,%s\n", starsolve_format_time(instance->units, o->start).text,
         starsolve_format_time(instance->units, o->end).text,
         starsolve_format_time(instance->units, o->end - o->start).text, o->critical ? "yes" : "no");
@@ -73,21 +65,13 @@ static starsolve_code put_rows(FILE *file, const starsolve_instance *instance, c
   return finish_writing(file, error);
 }
 
-static bool all_ascii(const char *const *names, int count) {
-  for (int i = 0; i < count; i++)
-    for (const char *byte = names[i]; *byte; byte++)
-      if ((unsigned char)*byte >= 0x80) return false;
-  return true;
-}
-
 starsolve_code starsolve_flowshop_write_schedule(FILE *file, const starsolve_instance *instance, const int *order,
                                                  starsolve_error *error) {
   Operation *operations = NULL;
   TRY(schedule_operations(&instance->shop, order, &operations, error));
-  /* Excel garbles accents without a byte-order mark, and scripts prefer none. */
-  bool ascii = all_ascii(instance->job_names, instance->shop.jobs) &&
-               all_ascii(instance->machine_names, instance->shop.machines);
-  put(file, "%sposition,job,machine,start,end,duration,critical\n", ascii ? "" : "\ufeff");
+  const bool marked = names_need_mark(instance->job_names, instance->shop.jobs) ||
+                      names_need_mark(instance->machine_names, instance->shop.machines);
+  put(file, "%sposition,job,machine,start,end,duration,critical\n", marked ? "\ufeff" : "");
   starsolve_code code = put_rows(file, instance, order, operations, error);
   free(operations);
   return code;

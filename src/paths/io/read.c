@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "paths/io/reader.h"
-#include "tiles/memory.h"
+#include "runtime/memory.h"
 
 starsolve_code add_arc(GraphReader *r, starsolve_arc arc, starsolve_error *error) {
   if (isinf(arc.weight)) return BAD_LINE(&r->table.place, error, "the weight is infinite; leave the arc out instead");

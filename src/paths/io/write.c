@@ -1,30 +1,18 @@
-#include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/csv.h"
 #include "paths/values.h"
 #include "tiles/io/npy.h"
 
-/* A failed write leaves the stream's error flag set. Spreadsheets run a cell that starts with one of these signs, even
- * in quotes, unless an apostrophe comes first. */
 static starsolve_code put_name(FILE *file, const starsolve_graph *graph, int vertex, starsolve_error *error) {
   starsolve_numeral room;
-  const char *name = starsolve_graph_name(graph, vertex, &room);
-  char *text = NULL;
-  const int length = asprintf(&text, "%s%s", *name && strchr("=+-@", *name) ? "'" : "", name);
-  if (length < 0) return OUT_OF_MEMORY(error);
-  (void)csv_fwrite(file, text, (size_t)length);
-  free(text);
-  return STARSOLVE_OK;
+  return put_csv_name(file, starsolve_graph_name(graph, vertex, &room), error);
 }
 
-/* Excel garbles accents without a byte-order mark, and scripts prefer none. */
 static const char *mark_for(const starsolve_graph *graph) {
-  for (int vertex = 0; graph->names && vertex < graph->vertices; vertex++)
-    for (const char *byte = graph->names[vertex]; *byte; byte++)
-      if (*byte & 0x80) return "\ufeff";
-  return "";
+  return names_need_mark(graph->names, graph->vertices) ? "\ufeff" : "";
 }
 
 starsolve_code starsolve_graph_write_names(FILE *file, const starsolve_graph *graph, starsolve_error *error) {

@@ -1,5 +1,5 @@
 /* Large arrays on the host. */
-#ifndef STARSOLVE_TILES_MEMORY_H
+#ifndef STARSOLVE_RUNTIME_MEMORY_H
 #define STARSOLVE_TILES_MEMORY_H
 
 #include <stddef.h>

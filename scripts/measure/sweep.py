@@ -13,6 +13,7 @@ MACHINES = (2, 5, 10, 20, 60)
 WIDE_FACTOR = 100  # takes nearly every shape past 16 bits
 SEED = 2718
 SLICE_SECONDS = 0.25
+GPU_START_SECONDS = 0.6  # a time limit covers it
 SHORTEST_SECONDS = 0.02  # under this, the time is mostly the search's start
 
 
@@ -27,14 +28,14 @@ def long_search(bench: Bench, core: int, matrix: Path) -> tuple[str, list[object
     return None
 
 
-def cell(solver: Solver, cells: int, search: tuple[str, list[object]] | None) -> str:
-    answer = search and solver.solve(*search[1])
+def cell(solver: Solver, cells: int, search: tuple[str, list[object]] | None, seconds: float) -> str:
+    answer = search and solver.solve(*search[1], "--time-limit", seconds)
     if not search or not answer or answer.seconds < SHORTEST_SECONDS or not answer.nodes:
         return "-"
     return f"{1e12 / (answer.rate * cells):.3g}{search[0]}"
 
 
-def sweep_on(bench: Bench, solver: Solver) -> None:
+def sweep_on(bench: Bench, solver: Solver, seconds: float = SLICE_SECONDS) -> None:
     print("Picoseconds a node for each job-machine cell, below a heuristic's makespan.")
     print("Where that tree is too small: * for a count of the schedules that reach the makespan, - if that is too.")
     tables = list(itertools.product(KINDS, (1, WIDE_FACTOR)))
@@ -48,7 +49,7 @@ def sweep_on(bench: Bench, solver: Solver) -> None:
             )
         bench.note(f"{kind}, times x {factor}", "".join(f"{f'm={machines}':>9}" for machines in MACHINES))
         for jobs in JOBS:
-            texts = (cell(solver, jobs * machines, next(searches)) for machines in MACHINES)
+            texts = (cell(solver, jobs * machines, next(searches), seconds) for machines in MACHINES)
             bench.note(f"  n={jobs}", "".join(f"{text:>9}" for text in texts))
 
 
@@ -64,4 +65,4 @@ def sweep_avx2(bench: Bench) -> None:
 
 def sweep_gpu(bench: Bench) -> None:
     """The same on a GPU."""
-    sweep_on(bench, bench.solver.on_one_gpu())
+    sweep_on(bench, bench.solver.on_one_gpu(), GPU_START_SECONDS + SLICE_SECONDS)

@@ -16,7 +16,12 @@ BOTH = {"STARPU_NCUDA": None, "STARPU_NCPU": 3}
 class Gpu(SearchTest):
     def test_properties(self):
         programs = Path(STARSOLVE).parent / "tests/search"
-        for command in ([programs / "optima", "80"], [programs / "trees"], [programs / "subtrees"], [programs / "sieves", "5000000"]):
+        for command in (
+            [programs / "optima", "80"],
+            [programs / "trees"],
+            [programs / "subtrees"],
+            [programs / "sieves", "5000000"],
+        ):
             subprocess.run(command, env={**os.environ, "STARPU_NCPU": "0"}, check=True, timeout=300)
 
     def test_trees(self):

@@ -1,6 +1,6 @@
 /* Large arrays on the host. */
 #ifndef STARSOLVE_RUNTIME_MEMORY_H
-#define STARSOLVE_TILES_MEMORY_H
+#define STARSOLVE_RUNTIME_MEMORY_H
 
 #include <stddef.h>
 

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "cli/signals.h"
@@ -124,13 +123,3 @@ starsolve_code session_print_record(Record *r, const AdmmSession *session, stars
 }
 
 json_t *json_finite(double number) { return isfinite(number) ? json_real(number) : json_null(); }
-
-json_t *json_path(const char *path) {
-  json_t *text = json_string(path);
-  char *copy = text ? NULL : strdup(path);
-  for (char *c = copy; c && *c; c++)
-    if (*c & 0x80) *c = '_';
-  if (copy) text = json_string(copy);
-  free(copy);
-  return text;
-}

@@ -41,7 +41,5 @@ starsolve_code session_print_record(Record *r, const AdmmSession *session, stars
 
 /* Null unless it is finite. */
 json_t *json_finite(double number);
-/* A path need not be UTF-8. */
-json_t *json_path(const char *path);
 
 #endif

@@ -40,7 +40,7 @@ starsolve_code expand_path(PathSet *set, const char *pattern, const char *name, 
 
 starsolve_code claim_input(PathSet *set, const char *path, starsolve_error *error) {
   struct stat status;
-  if (!path || (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0) return STARSOLVE_OK;
+  if (!path || (is_piped(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0) return STARSOLVE_OK;
   return add_claim(set, (struct claim){.device = status.st_dev, .inode = status.st_ino}, error);
 }
 
@@ -68,7 +68,7 @@ starsolve_code claim_output(PathSet *set, const char *option, const char *patter
   struct claim claim = {.option = option};
   struct stat status;
   int problem = 0;
-  if (strcmp(*path, "-") == 0) {
+  if (is_piped(*path)) {
     claim.new_path = *path;
   } else if (stat(*path, &status) == 0) {
     claim = (struct claim){option, status.st_dev, status.st_ino, NULL};
@@ -107,7 +107,7 @@ void path_set_free(PathSet *set) {
 }
 
 starsolve_code open_output(const char *path, FILE **file, starsolve_error *error) {
-  *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
+  *file = is_piped(path) ? stdout : fopen(path, "we");
   return *file ? STARSOLVE_OK : FAILURE(error, "%s: cannot write: %s", path, strerror(errno));
 }
 

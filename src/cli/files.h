@@ -23,7 +23,7 @@ starsolve_code claim_output(PathSet *set, const char *option, const char *patter
 starsolve_code claim_result(PathSet *set, const char *option, const char *path, bool json, starsolve_error *error);
 void path_set_free(PathSet *set);
 
-/* A report would spoil a file that goes to standard output. */
+/* Whether the path, which may be NULL, names standard input or output. */
 static inline bool is_piped(const char *path) { return path && path[0] == '-' && !path[1]; }
 
 /* "-" is standard output. close_output adds the path to the message of `code`, and returns the first failure. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/support.h"
 
@@ -44,6 +45,22 @@ json_t *json_time(starsolve_units units, int64_t ticks) {
 }
 
 json_t *json_seconds(double seconds) { return json_real(round(seconds * 1e6) / 1e6); }
+
+void repair_name(char *name) {
+  json_t *text = json_string(name);
+  for (char *c = name; !text && *c; c++)
+    if (*c & 0x80) *c = '_';
+  json_decref(text);
+}
+
+json_t *json_path(const char *path) {
+  char *copy = strdup(path);
+  if (!copy) return NULL;
+  repair_name(copy);
+  json_t *text = json_string(copy);
+  free(copy);
+  return text;
+}
 
 starsolve_code record_print(Record *r, starsolve_error *error) {
   char *fields = r->failed ? NULL : json_dumps(r->object, JSON_EMBED | JSON_REAL_PRECISION(15));

@@ -24,6 +24,9 @@ json_t *json_push(json_t *array, json_t *value);
 /* In the user's units; null for STARSOLVE_NONE. */
 json_t *json_time(starsolve_units units, int64_t ticks);
 json_t *json_seconds(double seconds);
+/* JSON is UTF-8, and a file's name need not be: in such a name, '_' replaces each byte outside ASCII. */
+void repair_name(char *name);
+json_t *json_path(const char *path);
 /* Prints to standard output, and releases the record. */
 starsolve_code record_print(Record *r, starsolve_error *error);
 

@@ -119,8 +119,7 @@ static const Column columns[] = {{"time", 6, time_cell},   {"nodes", 6, nodes_ce
                                  {"limit", 9, limit_cell}, {"left", 6, left_cell}};
 
 ProgressTable progress_start(starsolve_units units, bool quiet) {
-  return (ProgressTable){
-      .table = live_table_start(columns, COUNT_OF(columns)), .units = units, .quiet = quiet, .terminal = true};
+  return (ProgressTable){.table = live_table_start(columns, COUNT_OF(columns)), .units = units, .quiet = quiet};
 }
 
 void progress_update(ProgressTable *t, const starsolve_progress *now) {
@@ -129,7 +128,6 @@ void progress_update(ProgressTable *t, const starsolve_progress *now) {
     put(stderr, "starsolve: warning: %s\n", now->warning);
   }
   if (t->quiet) return;
-  t->table.terminal &= t->terminal;
   /* The first call gives no rate, as its count may include a checkpoint's nodes. */
   double step = now->seconds - t->latest.seconds;
   if (t->table.rows && step > 0 && now->nodes >= t->latest.nodes) {

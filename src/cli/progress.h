@@ -17,9 +17,9 @@ typedef struct {
 typedef struct {
   const Column *columns;
   int column_count;
-  bool terminal;
-  bool live;   /* the cursor is on a line that the next output replaces */
-  bool unseen; /* the latest update has no row yet */
+  bool terminal; /* clear it to print as for a log */
+  bool live;     /* the cursor is on a line that the next output replaces */
+  bool unseen;   /* the latest update has no row yet */
   int rows;
   double shown_seconds; /* of the last row */
 } LiveTable;
@@ -35,8 +35,7 @@ typedef struct {
   LiveTable table;
   starsolve_units units;
   bool quiet;
-  bool terminal; /* clear it to print as for a log */
-  double rate;   /* nodes a second, smoothed */
+  double rate; /* nodes a second, smoothed */
   starsolve_progress latest;
 } ProgressTable;
 

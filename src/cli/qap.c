@@ -18,18 +18,15 @@ typedef struct {
 static const char *name_instance(const char *source, Arena **memory) {
   const char *slash = strrchr(source, '/'), *base = slash ? slash + 1 : source, *dot = strrchr(base, '.');
   const int length = (int)(dot && dot > base ? (size_t)(dot - base) : strlen(base));
-  char *name = strcmp(source, "-") == 0 ? arena_print(memory, "stdin") : arena_print(memory, "%.*s", length, base);
-  json_t *text = name ? json_string(name) : NULL;
-  for (char *c = name; c && !text && *c; c++)
-    if (*c & 0x80) *c = '_';
-  json_decref(text);
+  char *name = is_piped(source) ? arena_print(memory, "stdin") : arena_print(memory, "%.*s", length, base);
+  if (name) repair_name(name);
   return name;
 }
 
 static starsolve_code read_layout(const char *source, PathSet *paths, Layout *layout, starsolve_error *error) {
   Exercise *exercise = &layout->exercise;
   TRY(claim_input(paths, source, error));
-  const bool piped = strcmp(source, "-") == 0;
+  const bool piped = is_piped(source);
   const char *path = piped ? "standard input" : source;
   FILE *file = piped ? stdin : fopen(source, "r");
   if (!file) return BAD_INPUT(error, "%s: %s", source, strerror(errno));

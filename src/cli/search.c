@@ -2,7 +2,6 @@
 
 #include <glob.h>
 #include <limits.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "cli/problems.h"
@@ -15,9 +14,8 @@ starsolve_code serve_searches(starsolve_error *error) {
 }
 
 starsolve_code plan_search(const Settings *s, PathSet *paths, SearchPlan *plan, starsolve_error *error) {
-  if (s->checkpoint && strcmp(s->checkpoint, "-") == 0) return BAD_INPUT(error, "--checkpoint takes a file, not -");
-  if (s->list && s->json && strcmp(s->list, "-") == 0)
-    return BAD_INPUT(error, "--json leaves no room on standard output for --list -");
+  if (is_piped(s->checkpoint)) return BAD_INPUT(error, "--checkpoint takes a file, not -");
+  if (s->json && is_piped(s->list)) return BAD_INPUT(error, "--json leaves no room on standard output for --list -");
   if (s->checkpoint_interval == 0) return BAD_INPUT(error, "--checkpoint-interval must be over 0");
   if (s->split == 0) return BAD_INPUT(error, "--split must be 2 or more");
   TRY(expand_path(paths, s->merge, plan->name, &plan->merge, error));
@@ -92,7 +90,7 @@ starsolve_code run_search(const Settings *s, const SearchPlan *plan, double sinc
   Watcher w = {.progress = progress_start(plan->units, s->quiet), .length = plan->length};
   if (plan->list) TRY(open_output(plan->list, &w.list, error));
   /* The list would break into the live line. */
-  if (w.list == stdout) w.progress.terminal = false;
+  if (w.list == stdout) w.progress.table.terminal = false;
   *o = (Outcome){.units = plan->units};
   starsolve_code code = solve(s, plan, choose_options(s, plan, &w), &o->result, error);
   progress_end(&w.progress);

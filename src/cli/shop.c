@@ -18,7 +18,7 @@ starsolve_code read_source(const Settings *s, const char *source, PathSet *paths
 }
 
 starsolve_code claim_schedule_files(const Settings *s, PathSet *paths, ShopFiles *files, starsolve_error *error) {
-  if ((s->gantt && strcmp(s->gantt, "-") == 0) || (s->schedule && strcmp(s->schedule, "-") == 0))
+  if (is_piped(s->gantt) || is_piped(s->schedule))
     return BAD_INPUT(error, "--gantt and --schedule take a file; standard output has the report");
   TRY(claim_output(paths, "gantt", s->gantt, files->instance->name, &files->gantt, error));
   return claim_output(paths, "schedule", s->schedule, files->instance->name, &files->schedule, error);
@@ -47,7 +47,7 @@ starsolve_code write_schedule_files(const ShopFiles *files, const int *order, co
 void report_instance(const ShopFiles *files) {
   const starsolve_instance *instance = files->instance;
   const starsolve_flowshop *shop = &instance->shop;
-  if (strcmp(instance->name, files->source) == 0 || strcmp(files->source, "-") == 0)
+  if (strcmp(instance->name, files->source) == 0 || is_piped(files->source))
     report_line("Instance", "%s", instance->name);
   else
     report_line("Instance", "%s (%s)", instance->name, files->source);

@@ -1,5 +1,5 @@
 /* A slice on the GPU, for any problem: every warp steps until the time is up or no work is left. While some warp is
- * idle, each busy one looks at a random stack before a step, and fills it with half of its own if it is empty. No warp
+ * idle, each busy one looks at a random stack now and then, and fills it with half of its own if it is empty. No warp
  * ever waits past the deadline, so the blocks need not all be resident. */
 #ifndef STARSOLVE_CUDA_BALANCE_CUH
 #define STARSOLVE_CUDA_BALANCE_CUH
@@ -73,11 +73,13 @@ DEVICE void work_off(const Stacks &stacks, Warp &warp, long long deadline, uint3
     const auto limit = peek(&stacks.control->limit);
     const uint32_t busy = peek(&stacks.control->busy); /* while the other is on its way */
     warp.limit = __shfl_sync(WHOLE_WARP, limit, 0);
-    const bool some_idle = __shfl_sync(WHOLE_WARP, busy, 0) < stacks.warps;
+    const uint32_t idle = stacks.warps - __shfl_sync(WHOLE_WARP, busy, 0);
+    /* Some warp is nearly always idle, and a few are found soon enough by one try for each look. */
+    const int tries = idle > stacks.warps / 32 ? steps_per_look : idle > 0;
     warp.reported = false;
     for (int i = 0; i < steps_per_look && warp.height && !warp.reported; i++) {
       step();
-      if (!some_idle || !warp.surplus || warp.height < 2) continue;
+      if (i >= tries || !warp.surplus || warp.height < 2) continue;
       seed = seed * 1664525 + 1013904223;
       warp.height = try_giving(stacks, warp.stack, warp.height, __umulhi(seed, stacks.warps));
     }

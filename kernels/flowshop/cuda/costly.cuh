@@ -49,12 +49,18 @@ struct Columns {
   }
 };
 
-/* Sets `costly` and `spare_rows`, and adds to `scratch_words`, if the shop's method needs them. */
+/* Of shared memory for each thread. They follow the sets, where the gate was. */
+static int costly_words(const Shop *shop) {
+  const size_t time = shop->wide ? sizeof(uint32_t) : sizeof(uint16_t);
+  return shop->pair_count && shop->jobs <= WARP ? (int)((sizeof(PairJob) + shop->jobs * time + 3) / sizeof(uint32_t))
+                                                : 0;
+}
+
+/* Sets `costly` and `spare_rows`, if the shop's method needs them. */
 static Fault costly_open(const Shop *shop, DeviceMemory &memory, Stacks &stacks) {
   if (!shop->pair_count) return nullptr;
   const size_t n = shop->jobs, time = shop->wide ? sizeof(uint32_t) : sizeof(uint16_t);
   stacks.spare_rows = rows_for(WARP * time * Columns<uint32_t>::size(shop->jobs, shop->machines));
-  if (n <= WARP) stacks.scratch_words += (int)((sizeof(PairJob) + n * time + 3) / sizeof(uint32_t));
   Costly costly = {};
   costly.sides = shop->sides;
   costly.slack_shift = shop->slack_shift;
@@ -67,7 +73,7 @@ static Fault costly_open(const Shop *shop, DeviceMemory &memory, Stacks &stacks)
 }
 
 /* Whether the node has a child on each side that may be chosen. */
-DEVICE bool is_open(const Stacks &stacks, JobSets sets) {
+DEVICE bool has_children(const Stacks &stacks, JobSets sets) {
   uint32_t front = 0, back = stacks.forward;
   for (int word = 0; word < stacks.set_words; word++) {
     front |= sets.alive(FRONT, word);
@@ -209,7 +215,7 @@ static __device__ __noinline__ uint32_t bound_columns(const Stacks &stacks, uint
   const Costly &costly = *stacks.costly;
   const Columns<Time> columns(stacks);
   __builtin_assume(__isGlobal(columns.node.first));
-  open = open && is_open(stacks, sets);
+  open = open && has_children(stacks, sets);
   if (open && costly.seen.first) open = !seen_drops(stacks, costly.seen, sets, columns.edge(FRONT), columns.edge(BACK));
   for (int word = 0; word < stacks.set_words; word++) {
     if (!open) sets.alive(FRONT, word) = 0;

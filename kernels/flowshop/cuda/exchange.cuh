@@ -23,7 +23,7 @@ __global__ void absorb_families(const __grid_constant__ Stacks stacks, const Mov
 #pragma unroll 1
   for (uint32_t d = 0; d < depth; d++) {
     const uint32_t job = path[d] / 2;
-    place_job(stacks, node, stacks.times, job, path[d] % 2);
+    place_job(stacks, node, TimeTable{stacks.times, (uint32_t)stacks.jobs}, job, path[d] % 2);
     stacks.unscheduled(entry, job / 32) ^= 1U << job % 32;
     stacks.move(entry, d) = path[d];
   }

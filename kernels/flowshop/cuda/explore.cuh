@@ -5,20 +5,21 @@
 #include "kernels/cuda/balance.cuh"
 #include "kernels/flowshop/cuda/step.cuh"
 
-/* One block fills a processor, so that its tables are held once. It has registers for a node, a gate and a job's times.
- */
+/* One block fills a processor, so that its tables are held once. A thread needs registers for a node, and unless the
+ * warp pools its trials, for a gate and a job's times. */
 template <class Node>
 constexpr int most_warps() {
-  constexpr int registers = Node::FIXED ? 6 * Node::MOST * (int)sizeof(typename Node::Lanes) / 4 + 44 : 64;
+  constexpr int row = Node::MOST * (int)sizeof(typename Node::Lanes) / 4;
+  constexpr int registers = !Node::FIXED ? 128 : Node::POOLS ? 3 * row + 66 : 6 * row + 44;
   constexpr int warps = 65536 / WARP / registers / 4 * 4;
-  return warps < 4 ? 4 : warps > 32 ? 32 : warps;
+  return warps < 8 ? 8 : warps > 32 ? 32 : warps;
 }
 
 template <class Node>
 __global__ void __launch_bounds__(most_warps<Node>() * WARP, 1)
     explore_stacks(const __grid_constant__ Stacks stacks, Goal goal, long long cycles) {
   extern __shared__ uint4 shared[];
-  const int table_rows = Node::FIXED ? stacks.jobs * Node::job_rows(stacks) : 0;
+  const int table_rows = stacks.shared_time_rows;
   for (int row = threadIdx.x; row < table_rows; row += blockDim.x) shared[row] = stacks.times[row];
   uint32_t *sieve = reinterpret_cast<uint32_t *>(shared + table_rows);
   for (int word = threadIdx.x; stacks.shared_sieve_rows && word < sieve_words(stacks, stacks.look_up_count);
@@ -33,9 +34,10 @@ __global__ void __launch_bounds__(most_warps<Node>() * WARP, 1)
                       in_block * WARP * stacks.scratch_words;
   Warp warp = {};
   warp.stack = stacks.stack(self);
-  warp.table = Node::FIXED ? shared : stacks.times;
+  warp.table = {Node::SHARED_TIMES || table_rows ? shared : stacks.times, (uint32_t)stacks.jobs};
   warp.sieve = sieve;
   warp.sets = {scratch + warp_lane()};
+  warp.all_sets = {scratch};
   warp.goal = goal;
   const int steps_per_look = Node::FIXED && !Node::COSTLY ? (stacks.jobs <= 128 ? 16 : 4) : 1;
   run_warp(stacks, warp, self, deadline, steps_per_look, [&] { step<Node>(stacks, warp); });

@@ -10,32 +10,39 @@
 namespace {
 
 struct Variant {
-  bool wide, costly;
+  bool wide, costly, pools, shared_times;
   int half; /* zero for any */
+  int most_jobs;
   uint32_t most_warps;
   void (*explore)(Stacks, Goal, long long);
   void (*absorb)(Stacks, const Move *, uint32_t);
 };
 
-template <class Lanes, int HALF, bool COSTLY = false>
-constexpr Variant variant() {
-  using Own = Node<Lanes, HALF, COSTLY>;
+template <class Lanes, int HALF, Bounding BOUNDING>
+constexpr Variant variant(int most_jobs = MAX_JOBS) {
+  using Own = Node<Lanes, HALF, BOUNDING>;
   return {sizeof(Lanes) == sizeof(Wide),
-          COSTLY,
+          Own::COSTLY,
+          Own::POOLS,
+          Own::SHARED_TIMES,
           HALF,
+          most_jobs,
           most_warps<Own>(),
           explore_stacks<Own>,
-          absorb_families<Node<Lanes, HALF, false>>};
+          absorb_families<Node<Lanes, HALF, BY_THREAD>>};
 }
 
 /* The first that fits is used. */
 const Variant VARIANTS[] = {
-    variant<Narrow, 3>(),       variant<Narrow, 4>(),       variant<Narrow, 5>(),        variant<Narrow, 6>(),
-    variant<Narrow, 8>(),       variant<Narrow, 10>(),      variant<Narrow, 15>(),       variant<Narrow, 20>(),
-    variant<Narrow, 30>(),      variant<Narrow, 0>(),       variant<Wide, 3>(),          variant<Wide, 5>(),
-    variant<Wide, 8>(),         variant<Wide, 10>(),        variant<Wide, 15>(),         variant<Wide, 20>(),
-    variant<Wide, 0>(),         variant<Narrow, 5, true>(), variant<Narrow, 10, true>(), variant<Narrow, 20, true>(),
-    variant<Narrow, 0, true>(), variant<Wide, 5, true>(),   variant<Wide, 10, true>(),   variant<Wide, 0, true>()};
+    variant<Narrow, 3, BY_THREAD>(),   variant<Narrow, 4, BY_THREAD>(),  variant<Narrow, 5, BY_THREAD>(),
+    variant<Narrow, 6, BY_THREAD>(),   variant<Narrow, 8, BY_WARP>(),    variant<Narrow, 10, BY_THREAD>(20),
+    variant<Narrow, 10, BY_WARP>(),    variant<Narrow, 15, BY_WARP>(),   variant<Narrow, 20, BY_WARP>(),
+    variant<Narrow, 30, BY_WARP>(),    variant<Narrow, 0, BY_WARP>(),    variant<Wide, 3, BY_THREAD>(),
+    variant<Wide, 5, BY_THREAD>(),     variant<Wide, 8, BY_WARP>(),      variant<Wide, 10, BY_WARP>(),
+    variant<Wide, 15, BY_WARP>(),      variant<Wide, 20, BY_WARP>(),     variant<Wide, 30, BY_WARP>(),
+    variant<Wide, 0, BY_WARP>(),       variant<Narrow, 5, WITH_PAIRS>(), variant<Narrow, 10, WITH_PAIRS>(),
+    variant<Narrow, 20, WITH_PAIRS>(), variant<Narrow, 0, WITH_PAIRS>(), variant<Wide, 5, WITH_PAIRS>(),
+    variant<Wide, 10, WITH_PAIRS>(),   variant<Wide, 0, WITH_PAIRS>()};
 
 struct Frontier {
   DeviceMemory memory;
@@ -52,8 +59,8 @@ struct Frontier {
 
 void lay_out(const Shop *shop, const Variant &variant, Stacks &stacks) {
   const size_t lanes = variant.wide ? sizeof(Wide) : sizeof(Narrow);
-  stacks.half = variant.half ? variant.half : (shop->machines + 1) / 2;
-  stacks.job_rows = rows_for(stacks.half * lanes);
+  stacks.job_rows = rows_for((variant.half ? variant.half : (shop->machines + 1) / 2) * lanes);
+  stacks.half = variant.half ? variant.half : (int)(stacks.job_rows * sizeof(uint4) / lanes);
   stacks.set_row = rows_for(sizeof(uint32_t) + 3 * stacks.half * lanes);
   stacks.path_row = stacks.set_row + stacks.set_words;
   stacks.rows = stacks.path_row + rows_for(shop->jobs * sizeof(Move));
@@ -61,24 +68,31 @@ void lay_out(const Shop *shop, const Variant &variant, Stacks &stacks) {
 
 size_t shared_bytes(const Frontier &frontier) {
   const Stacks &stacks = frontier.stacks;
-  const size_t rows = (frontier.variant->half ? stacks.jobs * stacks.job_rows : 0) + stacks.shared_sieve_rows;
+  const size_t rows = stacks.shared_time_rows + stacks.shared_sieve_rows;
   return rows * sizeof(uint4) + frontier.block_warps * WARP * stacks.scratch_words * sizeof(uint32_t);
 }
 
-/* Whether the variant's block fits in shared memory. The larger sieves leave it before any warp does. */
+/* Whether the variant's block fits in shared memory. Large tables leave it before any warp does. */
 bool fit_block(const Shop *shop, size_t most_bytes, Frontier &frontier) {
   Stacks &stacks = frontier.stacks;
   const Variant &variant = *frontier.variant;
-  frontier.sifts = variant.half && sieve_may_pay(shop);
-  if (!shop->pair_count)
-    stacks.scratch_words =
-        JobSets::size(stacks.set_words) + (frontier.sifts ? (variant.wide ? 4 : 2) * variant.half : 0);
+  const auto fits = [&] { return shared_bytes(frontier) <= most_bytes; };
+  frontier.sifts = sieve_may_pay(shop) || (variant.pools && !variant.costly && shop->machines > 1);
+  const int gate_words =
+      frontier.sifts || variant.pools ? Gate::size(stacks.half, shop->wide ? sizeof(Wide) : sizeof(Narrow)) : 0;
+  stacks.scratch_words =
+      JobSets::size(stacks.set_words) + std::max(gate_words + (variant.pools ? LIST_WORDS : 0), costly_words(shop));
   stacks.shared_sieve_rows = frontier.sifts ? rows_for(sieve_words(stacks, SIEVE_STRETCHES) * sizeof(uint32_t)) : 0;
+  stacks.shared_time_rows = stacks.jobs * stacks.job_rows;
   frontier.block_warps = variant.most_warps;
-  if (shared_bytes(frontier) > most_bytes && words_per_pass(stacks.set_words) == MOST_WORDS_PER_PASS)
-    stacks.shared_sieve_rows = 0;
-  while (frontier.block_warps > 1 && shared_bytes(frontier) > most_bytes) frontier.block_warps--;
-  return shared_bytes(frontier) <= most_bytes && (!variant.half || frontier.block_warps >= 4);
+  if (!fits() && words_per_pass(stacks.set_words) == MOST_WORDS_PER_PASS) stacks.shared_sieve_rows = 0;
+  if (!fits() && !variant.shared_times && stacks.jobs > 64) stacks.shared_time_rows = 0;
+  while (frontier.block_warps > 1 && !fits()) frontier.block_warps--;
+  if (!fits() && !variant.half) {
+    frontier.sifts = false;
+    stacks.shared_sieve_rows = stacks.shared_time_rows = 0;
+  }
+  return fits() && (!variant.shared_times || frontier.block_warps >= 4);
 }
 
 Fault choose_variant(const Shop *shop, int device, Frontier &frontier) {
@@ -86,7 +100,7 @@ Fault choose_variant(const Shop *shop, int device, Frontier &frontier) {
   CUDA_TRY(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   for (const Variant &variant : VARIANTS) {
     if (variant.wide != shop->wide || variant.costly != (shop->pair_count > 0) ||
-        (variant.half && 2 * variant.half < shop->machines))
+        (variant.half && 2 * variant.half < shop->machines) || shop->jobs > variant.most_jobs)
       continue;
     lay_out(shop, variant, frontier.stacks);
     frontier.variant = &variant;
@@ -102,7 +116,7 @@ Fault choose_variant(const Shop *shop, int device, Frontier &frontier) {
 template <class Lanes>
 Fault upload_tables(const Shop *shop, Frontier &frontier) {
   Stacks &stacks = frontier.stacks;
-  const int last = 2 * stacks.half - 1;
+  const int ROW_CELLS = sizeof(uint4) / sizeof(Lanes), last = 2 * stacks.half - 1;
   const auto pair = [&](const uint32_t *low, const uint32_t *high, int i) {
     return Lanes::of(i < shop->machines ? low[i] : 0, last - i < shop->machines ? high[last - i] : 0);
   };
@@ -114,7 +128,8 @@ Fault upload_tables(const Shop *shop, Frontier &frontier) {
     for (int job = 0; job < shop->jobs; job++) {
       const uint32_t *row = shop->times + job * shop->machines;
       const Lanes time = pair(row, row, i);
-      memcpy(reinterpret_cast<char *>(&times[job * stacks.job_rows]) + i * sizeof time, &time, sizeof time);
+      memcpy(reinterpret_cast<char *>(&times[i / ROW_CELLS * shop->jobs + job]) + i % ROW_CELLS * sizeof time, &time,
+             sizeof time);
     }
   }
   Fault fault = frontier.memory.upload(stacks.times, times.data(), times.size());
@@ -131,7 +146,8 @@ Fault allocate_stacks(int device, Frontier &frontier) {
   size_t free = 0, total = 0;
   CUDA_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
   CUDA_TRY(cudaMemGetInfo(&free, &total));
-  const size_t rows = (size_t)WARP * stacks.jobs * stacks.rows + stacks.spare_rows;
+  set_capacity(stacks);
+  const size_t rows = (size_t)stacks.capacity * stacks.rows + stacks.spare_rows;
   const size_t fitting = std::min(free / 2, MOST_BYTES) / (rows * sizeof(uint4));
   frontier.block_warps = std::clamp<size_t>(fitting / processors, 1, frontier.block_warps);
   stacks.warps = std::min<size_t>((size_t)processors * frontier.block_warps, fitting);
@@ -172,13 +188,12 @@ Fault set_up(const Shop *shop, Frontier &frontier) {
   stacks.jobs = shop->jobs;
   stacks.machines = shop->machines;
   stacks.set_words = (shop->jobs + 31) / 32;
-  stacks.scratch_words = JobSets::size(stacks.set_words);
   stacks.forward = shop->forward;
   std::copy_n(shop->front_weight, 2, stacks.front_weight);
   Fault fault = costly_open(shop, frontier.memory, stacks);
   if (!fault) fault = choose_variant(shop, device, frontier);
   if (!fault) fault = shop->wide ? upload_tables<Wide>(shop, frontier) : upload_tables<Narrow>(shop, frontier);
-  if (!fault && frontier.sifts) fault = tuner_open(frontier.tuner, frontier.memory, stacks);
+  if (!fault && frontier.sifts) fault = tuner_open(frontier.tuner, frontier.variant->pools, frontier.memory, stacks);
   if (!fault) fault = allocate_stacks(device, frontier);
   /* An empty run loads the kernels and claims their local memory now, when a lack of it is no fault. */
   if (!fault) fault = deal(frontier, nullptr, 0);

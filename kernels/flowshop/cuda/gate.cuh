@@ -1,7 +1,6 @@
-/* The one-machine bound of a thread's own children on one side.
+/* The one-machine bound of a node's children on one side.
  *
- * The threads of a warp try different jobs. A job's route is followed from both ends at once, one in each half of a
- * Lanes, and the two meet in the middle. */
+ * A job's route is followed from both ends at once, one in each half of a Lanes, and the two meet in the middle. */
 #ifndef STARSOLVE_CUDA_GATE_CUH
 #define STARSOLVE_CUDA_GATE_CUH
 
@@ -9,71 +8,102 @@
 
 /* What a job must pass to come next on a side. Number the machines from that side's end, up to `last`.
  *
- * In the side's own half, `free[i]` is when machine i + 1 is free, and `rest[i]` is its work and the other side. The
- * other half runs backwards in time over machine last - i, so there the two swap roles. */
-template <class Node>
+ * In the side's own half, `free(i)` is when machine i + 1 is free, and `rest(i)` is its work and the other side. The
+ * other half runs backwards in time over machine last - i, so there the two swap roles.
+ *
+ * This gate's slots lie in shared memory, where the sieve can pick among them and other threads can read them. */
 struct Gate {
-  using Lanes = typename Node::Lanes;
-  Lanes first, free[Node::MOST], rest[Node::MOST];
-
-  __device__ __forceinline__ Gate(const Stacks &stacks, const Node &node, uint32_t side) {
-    const int half = Node::half(stacks);
-    const Lanes own = Node::half_of(side);
-    const Cell<Lanes> *cells = node.cells;
-    /* Masking before adding leaves the two sides' gates no sums in common, for which there are no registers. */
-    const Lanes zero = Lanes::of(0, 0);
-    first = lanes_select(own, cells[0].near, zero);
-#pragma unroll Node::UNROLL
-    for (int i = 0; i < half; i++) {
-      const Lanes own_work = lanes_select(own, cells[i].work, zero);
-      const Lanes next = i + 1 < half ? cells[i + 1].near : cells[i].far.swapped();
-      free[i] = lanes_select(own, next, cells[i].near) + cells[i].work - own_work;
-      if (i) rest[i - 1] = lanes_select(own, cells[i].far + own_work, cells[i - 1].far);
-    }
+  enum { FIRST };
+  static __host__ __device__ int free(int i) { return 2 * i + 1; }
+  static __host__ __device__ int rest(int i) { return 2 * i + 2; }
+  /* Of each thread. The last cell has no `rest`. */
+  static __host__ __device__ int size(int half, size_t lanes_bytes) {
+    return 2 * half * (int)(lanes_bytes / sizeof(uint32_t));
+  }
+  /* Where a half of a slot lies, in bytes. */
+  static uint32_t offset(size_t lanes_bytes, int slot, int side) {
+    const int row = WARP * sizeof(uint32_t);
+    return lanes_bytes == sizeof(Narrow) ? slot * row + side * sizeof(uint16_t) : (2 * slot + side) * row;
   }
 
-  /* Whether the child's bound is at most `most`, which both halves hold. */
-  __device__ __forceinline__ bool admits(const Stacks &stacks, const JobTimes<Node> &times, Lanes most) const {
-    const int half = Node::half(stacks);
-    Lanes start = first, bound = most;
-#pragma unroll Node::UNROLL
-    for (int i = 0; i < half; i += 2) {
-      const Lanes one = pass(start, times, i, half);
-      bound = i + 1 < half ? lanes_max(bound, one, pass(start, times, i + 1, half)) : lanes_max(bound, one);
-    }
-    return bound == most;
+  DEVICE Gate after(const Stacks &stacks, JobSets sets) {
+    return {sets.words + JobSets::size(stacks.set_words) * WARP};
   }
 
-  /* Moves `start` on by a machine, and returns the bounds there. */
-  __device__ __forceinline__ Lanes pass(Lanes &start, const JobTimes<Node> &times, int i, int half) const {
-    start = start_on_machine(start, times[i], free[i]);
-    return start + (i + 1 < half ? rest[i] : start.swapped());
+  uint32_t *words;
+
+  __device__ void put(int slot, Narrow lanes) const { words[slot * WARP] = lanes.word; }
+  __device__ void put(int slot, Wide lanes) const {
+    words[2 * slot * WARP] = lanes.first;
+    words[(2 * slot + 1) * WARP] = lanes.second;
+  }
+  template <class Lanes>
+  __device__ Lanes get(int slot) const {
+    if constexpr (sizeof(Lanes) == sizeof(Narrow))
+      return {words[slot * WARP]};
+    else
+      return {words[2 * slot * WARP], words[(2 * slot + 1) * WARP]};
   }
 };
 
-/* Bounds the jobs in the side's `alive` set and removes those that fail, until the survivors, of `weight` each, weigh
- * `enough`. Returns what they weigh. */
+/* The same slots in registers. */
 template <class Node>
-DEVICE int try_jobs(const Stacks &stacks, const Gate<Node> &gate, const uint4 *table, JobSets sets, uint32_t side,
-                    uint32_t limit, int weight, int enough) {
-  const auto most = Node::Lanes::of(limit - 1, limit - 1);
-  int left = enough;
-  uint32_t *set = &sets.alive(side, 0);
-#pragma unroll 1
-  for (int word = 0; word < stacks.set_words; word++, set += JobSets::STEP, table += 32 * Node::job_rows(stacks)) {
-    uint32_t pending = *set, kept = pending;
-#pragma unroll 1
-    for (uint32_t index = highest_bit(pending); pending && left > 0;) {
-      const JobTimes<Node> times(stacks, table, index);
-      const uint32_t bit = 1U << index;
-      pending -= bit;
-      index = highest_bit(pending); /* early, as it is slow */
-      subtract_either(gate.admits(stacks, times, most), left, weight, kept, bit);
-    }
-    *set = kept;
-    __syncwarp();
+struct HeldGate {
+  typename Node::Lanes slots[2 * Node::MOST];
+  __device__ void put(int slot, typename Node::Lanes lanes) { slots[slot] = lanes; }
+  template <class Lanes>
+  __device__ Lanes get(int slot) const {
+    return slots[slot];
   }
-  return enough - left;
+};
+
+template <class Node, class AnyGate>
+DEVICE void set_gate(const Stacks &stacks, const Node &node, uint32_t side, AnyGate &gate) {
+  using Lanes = typename Node::Lanes;
+  const int half = Node::half(stacks);
+  const Lanes own = Node::half_of(side), zero = Lanes::of(0, 0);
+  const Cell<Lanes> *cells = node.cells;
+  gate.put(Gate::FIRST, lanes_select(own, cells[0].near, zero));
+#pragma unroll Node::UNROLL
+  for (int i = 0; i < half; i++) {
+    /* Masking before adding leaves the two sides' gates no sums in common, for which there are no registers. */
+    const Lanes own_work = lanes_select(own, cells[i].work, zero);
+    const Lanes next = i + 1 < half ? cells[i + 1].near : cells[i].far.swapped();
+    gate.put(Gate::free(i), lanes_select(own, next, cells[i].near) + cells[i].work - own_work);
+    if (i) gate.put(Gate::rest(i - 1), lanes_select(own, cells[i].far + own_work, cells[i - 1].far));
+  }
+}
+
+/* Whether each job's child has a bound under the limit. The jobs share the reading of the gate. */
+template <class Node, class AnyGate, int JOBS>
+DEVICE void admit(const Stacks &stacks, const AnyGate &gate, TimeTable table, const uint32_t (&jobs)[JOBS],
+                  uint32_t limit, bool (&admitted)[JOBS]) {
+  using Lanes = typename Node::Lanes;
+  const int half = Node::half(stacks);
+  const Lanes most = Lanes::of(limit - 1, limit - 1);
+  Lanes start[JOBS], bound[JOBS];
+#pragma unroll
+  for (int j = 0; j < JOBS; j++) start[j] = gate.template get<Lanes>(Gate::FIRST), bound[j] = most;
+#pragma unroll Node::UNROLL
+  for (int row = 0; row < Node::job_rows(stacks); row++) {
+    TimeRow<Lanes> times[JOBS];
+#pragma unroll
+    for (int j = 0; j < JOBS; j++) times[j] = table.row<Lanes>(jobs[j], row);
+#pragma unroll
+    for (int cell = 0, i = row * Node::ROW_CELLS; cell < Node::ROW_CELLS; cell++, i++) {
+      if (Node::FIXED && i >= half) break;
+      const bool middle = (Node::FIXED || cell + 1 == Node::ROW_CELLS) && i + 1 == half;
+      const Lanes free = gate.template get<Lanes>(Gate::free(i)),
+                  rest = middle ? most : gate.template get<Lanes>(Gate::rest(i));
+#pragma unroll
+      for (int j = 0; j < JOBS; j++) {
+        start[j] = start_on_machine(start[j], times[j].cells[cell], free);
+        bound[j] = lanes_add_max(start[j], middle ? start[j].swapped() : rest, bound[j]);
+      }
+    }
+  }
+#pragma unroll
+  for (int j = 0; j < JOBS; j++) admitted[j] = bound[j] == most;
 }
 
 #endif

@@ -17,13 +17,35 @@ struct Cell {
 
 __host__ __device__ constexpr int rows_for(size_t bytes) { return (int)((bytes + sizeof(uint4) - 1) / sizeof(uint4)); }
 
-/* HALF is zero for any number of machines, at the price of local memory. The costly bounds have kernels of their
- * own, as a mere call of them would cost the others registers. */
-template <class Lanes_, int HALF, bool COSTLY_>
+/* Cell i holds a job's time on machine i, and on its mirror image. */
+template <class Lanes>
+struct alignas(16) TimeRow {
+  Lanes cells[sizeof(uint4) / sizeof(Lanes)];
+};
+
+/* [row][job] */
+struct TimeTable {
+  const uint4 *rows;
+  uint32_t jobs;
+  template <class Lanes>
+  __device__ TimeRow<Lanes> row(uint32_t job, int index) const {
+    return *reinterpret_cast<const TimeRow<Lanes> *>(rows + index * jobs + job);
+  }
+};
+
+/* How a kernel bounds. The costly bounds have their own, as a mere call of them would cost the others registers. */
+enum Bounding { BY_THREAD, BY_WARP, WITH_PAIRS };
+
+/* HALF is zero for any number of whole TimeRows, at the price of local memory. */
+template <class Lanes_, int HALF, Bounding BOUNDING>
 struct alignas(16) Node {
   using Lanes = Lanes_;
-  static constexpr bool FIXED = HALF > 0, COSTLY = COSTLY_;
-  static constexpr int MOST = FIXED ? HALF : MAX_MACHINES / 2, UNROLL = FIXED ? 64 : 1;
+  static constexpr bool FIXED = HALF > 0, COSTLY = BOUNDING == WITH_PAIRS;
+  static constexpr bool POOLS = BOUNDING == BY_WARP || !FIXED; /* see trials.cuh */
+  static constexpr int MOST = FIXED ? HALF : MAX_MACHINES / 2, UNROLL = FIXED ? 64 : 2;
+  static constexpr int ROW_CELLS = sizeof(uint4) / sizeof(Lanes);
+  /* Larger tables may lie in either memory, which makes reading them a little slower. */
+  static constexpr bool SHARED_TIMES = FIXED && HALF <= 5 * ROW_CELLS;
 
   uint32_t summary;
   Cell<Lanes> cells[MOST];
@@ -48,42 +70,35 @@ struct alignas(16) Node {
   }
 };
 
-/* One job's times, in registers where the machines are fixed. */
 template <class Node>
-struct alignas(16) JobTimes {
+DEVICE void place_job(const Stacks &stacks, Node &node, TimeTable table, uint32_t job, uint32_t side) {
   using Lanes = typename Node::Lanes;
-  Lanes held[Node::FIXED ? Node::MOST : 1];
-  const Lanes *stored;
-
-  __device__ __forceinline__ JobTimes(const Stacks &stacks, const uint4 *table, uint32_t job) {
-    stored = static_cast<const Lanes *>(__builtin_assume_aligned(table + job * Node::job_rows(stacks), sizeof(uint4)));
-    if constexpr (Node::FIXED) {
-#pragma unroll
-      for (int i = 0; i < Node::MOST; i++) held[i] = stored[i];
-    }
-  }
-  __device__ __forceinline__ Lanes operator[](int i) const { return Node::FIXED ? held[i] : stored[i]; }
-};
-
-template <class Node>
-DEVICE void place_job(const Stacks &stacks, Node &node, const uint4 *table, uint32_t job, uint32_t side) {
-  using Lanes = typename Node::Lanes;
-  const JobTimes<Node> times(stacks, table, job);
   const Lanes placed = Node::half_of(side);
   Lanes left = Lanes::of(0, 0);
 #pragma unroll Node::UNROLL
-  for (int i = 0; i < Node::half(stacks); i++) {
-    Cell<Lanes> &cell = node.cells[i];
-    left = leave_machine(left, cell.near, times[i]);
-    cell.near = lanes_select(placed, left, cell.near);
-    cell.work = cell.work - times[i];
+  for (int row = 0; row < Node::job_rows(stacks); row++) {
+    const TimeRow<Lanes> times = table.row<Lanes>(job, row);
+#pragma unroll
+    for (int i = 0; i < Node::ROW_CELLS; i++) {
+      if (Node::FIXED && row * Node::ROW_CELLS + i >= Node::MOST) continue;
+      Cell<Lanes> &cell = node.cells[row * Node::ROW_CELLS + i];
+      left = leave_machine(left, cell.near, times.cells[i]);
+      cell.near = lanes_select(placed, left, cell.near);
+      cell.work = cell.work - times.cells[i];
+    }
   }
   left = left.swapped();
+  if (!Node::SHARED_TIMES) asm volatile("" ::: "memory"); /* there are no registers to keep so many times */
 #pragma unroll Node::UNROLL
-  for (int i = Node::half(stacks) - 1; i >= 0; i--) {
-    Cell<Lanes> &cell = node.cells[i];
-    left = leave_machine(left, cell.far, times[i]);
-    cell.far = lanes_select(placed, cell.far, left);
+  for (int row = Node::job_rows(stacks) - 1; row >= 0; row--) {
+    const TimeRow<Lanes> times = table.row<Lanes>(job, row);
+#pragma unroll
+    for (int i = Node::ROW_CELLS - 1; i >= 0; i--) {
+      if (Node::FIXED && row * Node::ROW_CELLS + i >= Node::MOST) continue;
+      Cell<Lanes> &cell = node.cells[row * Node::ROW_CELLS + i];
+      left = leave_machine(left, cell.far, times.cells[i]);
+      cell.far = lanes_select(placed, cell.far, left);
+    }
   }
 }
 

@@ -1,5 +1,4 @@
-/* The sieve of sieve.h on a GPU. A stretch's machines are known only at run time, so a thread first copies its gate
- * from its registers to shared memory. */
+/* The sieve of sieve.h on a GPU. A stretch's room comes from two slots of the gate. */
 #ifndef STARSOLVE_CUDA_SIFT_CUH
 #define STARSOLVE_CUDA_SIFT_CUH
 
@@ -18,33 +17,23 @@ static __host__ __device__ int sieve_words(const Stacks &stacks, int look_ups) {
   return (stacks.set_words + pass - 1) / pass * pass * look_ups * 2 * SIEVE_LEVELS;
 }
 
-/* Slots hold a gate's `first`, then `free`, then `rest`. Returns where a half of one lies, in bytes. */
-static __host__ __device__ uint32_t slot_offset(size_t lanes_bytes, int slot, int side) {
-  const int row = WARP * sizeof(uint32_t);
-  return lanes_bytes == sizeof(Narrow) ? slot * row + side * sizeof(uint16_t) : (2 * slot + side) * row;
-}
-
 /* `half` counts the padded machines, which the back meets first. */
 static LookUp look_up_for(size_t lanes_bytes, int half, int machines, int side, Stretch stretch, SieveScale scale) {
   const int last = 2 * half - 1, padding = side == FRONT ? 0 : 2 * half - machines;
   const int from = stretch.from + padding, to = stretch.to + padding;
-  const uint32_t edge =
-      from <= half ? slot_offset(lanes_bytes, from, side) : slot_offset(lanes_bytes, 1 + half + last - from, !side);
-  const uint32_t rest =
-      to < half ? slot_offset(lanes_bytes, half + to, side) : slot_offset(lanes_bytes, 1 + last - to, !side);
+  const auto own = [=](int slot) { return Gate::offset(lanes_bytes, slot, side); };
+  const auto other = [=](int slot) { return Gate::offset(lanes_bytes, slot, !side); };
+  const uint32_t edge = !from          ? own(Gate::FIRST)
+                        : from <= half ? own(Gate::free(from - 1))
+                                       : other(Gate::rest(last - from));
+  const uint32_t rest = to < half ? own(Gate::rest(to - 1)) : other(Gate::free(last - to));
   return {edge, rest, -1 - (int)scale.base, scale.factor << LEVEL_BITS};
 }
 
-DEVICE void store_slot(uint32_t *words, int slot, Narrow lanes) { words[slot * WARP] = lanes.word; }
-DEVICE void store_slot(uint32_t *words, int slot, Wide lanes) {
-  words[2 * slot * WARP] = lanes.first;
-  words[(2 * slot + 1) * WARP] = lanes.second;
-}
-
 template <class Time, int WORDS>
-DEVICE void sift_words(const Stacks &stacks, const uint32_t *tables, const uint32_t *slots, JobSets sets, uint32_t side,
-                       int first, uint32_t limit) {
-  const char *bytes = reinterpret_cast<const char *>(slots);
+DEVICE void sift_words(const Stacks &stacks, const uint32_t *tables, Gate gate, JobSets sets, uint32_t side, int first,
+                       uint32_t limit) {
+  const char *bytes = reinterpret_cast<const char *>(gate.words);
   tables += (first * stacks.look_up_count * 2 + side) * SIEVE_LEVELS;
   uint32_t passed[WORDS];
 #pragma unroll
@@ -69,34 +58,30 @@ DEVICE void sift_words(const Stacks &stacks, const uint32_t *tables, const uint3
       sets.alive(side, first + w) = sets.unscheduled(first + w) & passed[w];
 }
 
-/* Sets the side's `alive` set to the unscheduled jobs that pass. `shared` is where the tables are if they fit there. */
+/* Sets the side's `alive` set to the unscheduled jobs that pass, and the gate if anything reads it. `shared`
+ * is where the tables are if they fit there. */
 template <class Node>
-DEVICE void sift(const Stacks &stacks, const Gate<Node> &gate, const uint32_t *shared, JobSets sets, uint32_t side,
+DEVICE void sift(const Stacks &stacks, const Node &node, Gate gate, const uint32_t *shared, JobSets sets, uint32_t side,
                  uint32_t limit) {
   using Time = typename Node::Lanes::Time;
-  if (!Node::FIXED || Node::COSTLY || !stacks.look_up_count) {
+  const bool sifts = !Node::COSTLY && stacks.look_up_count;
+  if (sifts || Node::POOLS) set_gate(stacks, node, side, gate);
+  __syncwarp(); /* the slots are read back by halves */
+  if (!sifts) {
 #pragma unroll 1
     for (int word = 0; word < stacks.set_words; word++) sets.alive(side, word) = sets.unscheduled(word);
     return;
   }
-  uint32_t *slots = sets.words + JobSets::size(stacks.set_words) * WARP;
-  store_slot(slots, 0, gate.first);
-#pragma unroll Node::UNROLL
-  for (int i = 0; i < Node::MOST; i++) {
-    store_slot(slots, 1 + i, gate.free[i]);
-    if (i + 1 < Node::MOST) store_slot(slots, 1 + Node::MOST + i, gate.rest[i]);
-  }
-  __syncwarp(); /* the words are read back by halves */
   if (stacks.set_words == 1) {
-    sift_words<Time, 1>(stacks, shared, slots, sets, side, 0, limit);
+    sift_words<Time, 1>(stacks, shared, gate, sets, side, 0, limit);
   } else if (stacks.set_words == 2) {
-    sift_words<Time, 2>(stacks, shared, slots, sets, side, 0, limit);
+    sift_words<Time, 2>(stacks, shared, gate, sets, side, 0, limit);
   } else if (stacks.set_words <= 4) {
-    sift_words<Time, 4>(stacks, shared, slots, sets, side, 0, limit);
+    sift_words<Time, 4>(stacks, shared, gate, sets, side, 0, limit);
   } else {
 #pragma unroll 1
     for (int first = 0; first < stacks.set_words; first += MOST_WORDS_PER_PASS)
-      sift_words<Time, MOST_WORDS_PER_PASS>(stacks, stacks.shared_sieve_rows ? shared : stacks.sieve, slots, sets, side,
+      sift_words<Time, MOST_WORDS_PER_PASS>(stacks, stacks.shared_sieve_rows ? shared : stacks.sieve, gate, sets, side,
                                             first, limit);
   }
 }

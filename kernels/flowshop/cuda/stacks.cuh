@@ -1,5 +1,5 @@
 /* A GPU's frontier: one stack for each warp. An entry is a parent with its surviving children, which are made only
- * when their turn comes. As on the CPU, a stack never holds more than WARP entries for each depth. */
+ * when their turn comes. */
 #ifndef STARSOLVE_CUDA_STACKS_CUH
 #define STARSOLVE_CUDA_STACKS_CUH
 
@@ -25,7 +25,8 @@ struct Stacks {
   int job_rows; /* in `times` */
   bool forward;
   uint32_t front_weight[2];
-  const uint4 *times;          /* for each job, `half` Lanes: machine i's time, and that of its mirror image */
+  const uint4 *times;          /* a TimeTable */
+  int shared_time_rows;        /* copied to shared memory; zero if it stays outside */
   const uint4 *root;           /* a node's rows */
   const int16_t *twins;        /* NULL if there is none */
   const struct Costly *costly; /* NULL for the one-machine bound alone */
@@ -37,13 +38,14 @@ struct Stacks {
   int look_up_count;
   LookUp look_ups[SIEVE_STRETCHES][2];
 
-  uint32_t warps;
+  uint32_t warps, capacity; /* entries of a stack */
+  uint32_t roomy, crowded;  /* heights: see pace.cuh */
   uint4 *pool, *spare;
   uint32_t *heights; /* a busy warp's is out of date until the slice ends */
   Control *control;
   Move *solutions; /* each a path, then its makespan in two moves */
 
-  __device__ uint4 *stack(uint32_t warp) const { return pool + (size_t)warp * WARP * jobs * rows; }
+  __device__ uint4 *stack(uint32_t warp) const { return pool + (size_t)warp * capacity * rows; }
   __device__ Entry entry(uint4 *stack, uint32_t index) const { return entry_at(stack, rows, index); }
   __device__ Move &move(Entry entry, uint32_t depth) const { return entry.move(path_row, depth); }
   __host__ __device__ uint32_t stride() const { return FAMILY_PATH + jobs; }

@@ -5,25 +5,25 @@
 #define STARSOLVE_CUDA_STEP_CUH
 
 #include "kernels/flowshop/cuda/costly.cuh"
+#include "kernels/flowshop/cuda/pace.cuh"
 #include "kernels/flowshop/cuda/sift.cuh"
+#include "kernels/flowshop/cuda/trials.cuh"
 
 struct Warp {
   uint4 *stack;
-  const uint4 *table;
+  TimeTable table;
   const uint32_t *sieve;
-  JobSets sets;
-  uint32_t height, limit, nodes;
+  JobSets sets, all_sets; /* this lane's, and the first lane's */
+  uint32_t height, roof, limit, nodes;
   Goal goal;
   bool surplus;  /* the last step left entries untouched */
   bool reported; /* it may have stored solutions */
 };
 
 /* Returns the parent's survivor of that index. Leaves in `sets` the other unscheduled jobs, and those that are not
- * ruled out on the opposite side, of which there are at most `opposites`. */
-DEVICE uint32_t take_job(const Stacks &stacks, Entry parent, uint32_t index, uint32_t side, JobSets sets,
-                         uint32_t &opposites) {
+ * ruled out on the opposite side. */
+DEVICE uint32_t take_job(const Stacks &stacks, Entry parent, uint32_t index, uint32_t side, JobSets sets) {
   uint32_t word = 0, bits = 0, skip = 0;
-  opposites = 0;
   /* Each row is loaded a turn early, the first of them beside the node's. The path follows the last. */
   uint4 next = parent.row(stacks.set_row);
 #pragma unroll 1
@@ -32,7 +32,6 @@ DEVICE uint32_t take_job(const Stacks &stacks, Entry parent, uint32_t index, uin
     next = parent.row(stacks.set_row + w + 1);
     sets.unscheduled(w) = row.x;
     sets.alive(side ^ 1, w) = row.z;
-    opposites += __popc(row.z);
     /* Past its word, the index wraps to a huge number. */
     if (index < (uint32_t)__popc(row.y)) word = w, bits = row.y, skip = index;
     index -= __popc(row.y);
@@ -72,24 +71,30 @@ DEVICE void hold_back_twins(const Stacks &stacks, JobSets sets) {
   }
 }
 
-/* Returns the node's summary. The side of the last move loses ties. A side is bounded only until it has lost, so the
- * loser's count may be short and its set hold jobs that were never tried. Other bounds need both sides in full. */
+/* Returns the node's summary. The side of the last move goes first, as it is the likelier to have no child, and loses
+ * ties. The other is bounded only until it has lost, so then its count may be off and its set hold jobs that were never
+ * tried. Other bounds need both sides in full. */
 template <class Node>
 DEVICE uint32_t bound_and_choose(const Stacks &stacks, const Warp &warp, const Node &node, uint32_t depth,
-                                 uint32_t last_side, uint32_t opposites, bool open) {
+                                 uint32_t last_side, bool open) {
   const int front_weight = last_side == FRONT ? stacks.front_weight[FRONT] : stacks.front_weight[BACK];
   const int same_weight = last_side == FRONT ? front_weight : EVEN_WEIGHT;
   const int opposite_weight = last_side == FRONT ? EVEN_WEIGHT : front_weight;
-  const bool in_full = stacks.forward || Node::COSTLY;
-  const Gate<Node> gate(stacks, node, last_side);
-  sift(stacks, gate, warp.sieve, warp.sets, last_side, warp.limit);
+  Gate gate = Gate::after(stacks, warp.sets);
+  const auto try_side = [&](Quest quest) {
+    if constexpr (Node::POOLS)
+      return try_together<Node>(stacks, warp.table, warp.all_sets, quest);
+    else
+      return try_alone(stacks, node, warp.table, warp.sets, quest);
+  };
+  sift(stacks, node, gate, warp.sieve, warp.sets, last_side, warp.limit);
   if (stacks.twins) hold_back_twins(stacks, warp.sets);
-  int enough = !open ? 0 : in_full ? INT_MAX : opposites * opposite_weight, opposite = 0;
-  const int same = try_jobs(stacks, gate, warp.table, warp.sets, last_side, warp.limit, same_weight, enough);
-  enough = !same ? 0 : in_full ? INT_MAX : same + 1;
-  if (!stacks.forward)
-    opposite = try_jobs(stacks, Gate<Node>(stacks, node, last_side ^ 1), warp.table, warp.sets, last_side ^ 1,
-                        warp.limit, opposite_weight, enough);
+  const int same = try_side({last_side, warp.limit, same_weight, open ? INT_MAX : 0});
+  int opposite = 0;
+  if (!stacks.forward) {
+    if (Node::POOLS) set_gate(stacks, node, last_side ^ 1, gate);
+    opposite = try_side({last_side ^ 1, warp.limit, opposite_weight, !same ? 0 : Node::COSTLY ? INT_MAX : same + 1});
+  }
   if constexpr (Node::COSTLY) return bound_costly(stacks, node, depth, warp.limit, warp.sets, last_side, same > 0);
   const uint32_t front = last_side == FRONT ? same : opposite, back = last_side == FRONT ? opposite : same;
   const bool at_back = !stacks.forward && prefer_back(front, back, last_side ^ 1);
@@ -123,14 +128,13 @@ DEVICE void push(const Stacks &stacks, Warp &warp, const Node &node, Entry paren
 
 template <class Node>
 DEVICE void step(const Stacks &stacks, Warp &warp) {
-  const Pick pick = pop_children(stacks, warp);
+  const Pick pick = pop_children(stacks, warp, step_width(stacks, warp.height, warp.roof));
   warp.surplus = warp.height > 0;
   Node node;
   node.load(stacks, pick.parent.first, WARP);
   const uint32_t index = children_of(node.summary) - 1 - pick.rank;
   const uint32_t depth = depth_of(node.summary) + 1, side = side_of(node.summary);
-  uint32_t opposites;
-  const uint32_t job = take_job(stacks, pick.parent, index, side, warp.sets, opposites);
+  const uint32_t job = take_job(stacks, pick.parent, index, side, warp.sets);
   const Move move = (Move)(2 * job + side);
   __syncwarp();
   if (warp_lane() == WARP - 1 && index) pick.parent.summary() = summarise(depth - 1, side, index);
@@ -147,7 +151,7 @@ DEVICE void step(const Stacks &stacks, Warp &warp) {
     warp.reported = found && warp.goal != GOAL_COUNT;
   }
 
-  node.summary = bound_and_choose(stacks, warp, node, depth, stacks.forward ? FRONT : side, opposites, open);
+  node.summary = bound_and_choose(stacks, warp, node, depth, stacks.forward ? FRONT : side, open);
   push(stacks, warp, node, pick.parent, move, children_of(node.summary) > 0);
 }
 

@@ -14,9 +14,11 @@ struct Tuner {
   double gap = FIRST_GAP, wait = FIRST_GAP; /* seconds of search, between choices and until the next */
   Move *specimens;                          /* on the card */
   uint32_t *tables;
+  bool pools; /* see trials.cuh */
 };
 
-static Fault tuner_open(Tuner &tuner, DeviceMemory &memory, Stacks &stacks) {
+static Fault tuner_open(Tuner &tuner, bool pools, DeviceMemory &memory, Stacks &stacks) {
+  tuner.pools = pools;
   const Fault fault = memory.allocate(tuner.tables, sieve_words(stacks, SIEVE_STRETCHES));
   stacks.sieve = tuner.tables;
   return fault ? fault : memory.allocate(tuner.specimens, (size_t)SIEVE_SPECIMENS * stacks.stride());
@@ -60,8 +62,9 @@ static Fault tuner_choose(Tuner &tuner, const Shop *shop, int64_t limit, uint32_
   std::vector<Move> moves((size_t)count * stacks.stride());
   CUDA_TRY(cudaMemcpyAsync(moves.data(), tuner.specimens, moves.size() * sizeof(Move), cudaMemcpyDeviceToHost, stream));
   CUDA_TRY(cudaStreamSynchronize(stream));
-  /* In instructions. A warp waits for its slowest thread, which has about three times the average's jobs. */
-  const double look_up = 8 + 2 * stacks.set_words, child = 3 * (15 + 3 * stacks.half);
+  /* In instructions. A thread that tries its own jobs waits for the busiest, which has three times the average's. */
+  const double look_up = 8 + 2 * stacks.set_words,
+               child = tuner.pools ? 50 + 5 * stacks.half * (shop->wide ? 2 : 1) : 3 * (15 + 3 * stacks.half);
   const Families specimens = {moves.data(), count, count};
   Sieve sieves[2];
   if (!sieve_choose(shop, limit, &specimens, look_up / child, sieves)) return "out of memory";

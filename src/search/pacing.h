@@ -10,6 +10,13 @@ typedef struct {
   double nodes_per_second; /* of all workers, were they only to search */
 } Pace;
 
+/* The logarithm of the tree's growth for each unit of the limit, or zero if it has not grown. A round without nodes
+ * is none. */
+double pacing_growth_rate(Round before, Round last);
+
+/* How far past the last limit the tree should be `growth` times as large. At least one. */
+int64_t pacing_step(Round before, Round last, double growth);
+
 /* Above the lower bound, and at most `highest`. */
 int64_t pacing_next_limit(const Proof *proof, int64_t highest);
 

@@ -7,11 +7,10 @@
 #include "kernels/flowshop/reference.h"
 #include "search/pacing.h"
 
-/* Tuning takes about five trees on a core. Ten times the nodes save only a twentieth more of the search, and a GPU
- * would wait for them, so the tree grows with the root of the search. */
-static const double SMALLEST_NODES = 1.2e4, NODES_PER_ROOT = 0.1, SEARCH_PER_RUNG_NODE = 40;
-/* Weights whose tree is this many times the best are not counted to the end. */
-static const double CLEAR_LOSS = 1.5;
+/* Tuning takes about five trees on a core. Ten times the nodes would save only a few percent more of the search. */
+static const double TUNING_NODES = 1e4, SEARCH_PER_RUNG_NODE = 40;
+/* A smaller gain seldom lasts as the tree grows. Trees at a clear loss are not counted to the end. */
+static const double CLEAR_GAIN = 0.85, CLEAR_LOSS = 1.5;
 /* The rate at which trees grow itself rises with the limit, by a factor of 0.8 to 3 on the way. */
 static const double QUICKENING = 1.3, LEAST_TELLING_NODES = 2000, RUNG_GROWTH = 2.5;
 enum { MOST_CELLS = 10000 };
@@ -71,28 +70,22 @@ static bool add_rung(Pilot *pilot, Trial *trial) {
 
 /* The rung to tune on, or zero if the search under `limit` looks too short to repay that. */
 static int climb(Pilot *pilot, Trial *trial, int64_t limit) {
-  /* Nothing interrupts the tuning, so this is large enough. */
-  const double largest = fmax(3e4, fmin(1e5, 1e8 / (trial->shop.jobs * trial->shop.machines)));
-  int chosen = 0;
   if (!pilot->count) pilot->rungs[pilot->count++] = (Round){trial->shop.root_bound, 1};
   for (int at = 1; at < pilot->count || (!pilot->topped && add_rung(pilot, trial)); at++) {
     const Round rung = pilot->rungs[at];
-    const double nodes = (double)rung.nodes;
     if (rung.limit >= limit) break;
-    if (nodes < LEAST_TELLING_NODES) continue;
+    if ((double)rung.nodes < LEAST_TELLING_NODES) continue;
     /* Two steps together smooth the growth. */
     const double rate = pacing_growth_rate(pilot->rungs[at > 1 ? at - 2 : 0], rung);
-    const double times = exp(QUICKENING * rate * (double)(limit - rung.limit));
-    if (times < SEARCH_PER_RUNG_NODE) break;
-    if (nodes >= SMALLEST_NODES) chosen = at;
-    if (chosen && nodes >= fmin(largest, NODES_PER_ROOT * sqrt(times * nodes))) break;
+    if (QUICKENING * rate * (double)(limit - rung.limit) < log(SEARCH_PER_RUNG_NODE)) break;
+    if ((double)rung.nodes >= TUNING_NODES) return at;
   }
-  return chosen;
+  return 0;
 }
 
-/* Walks downhill with equal weights. The optimum drifts with the size of the tree and its sides are steep, so the
- * answer is half a step on, towards the gentler side. Of the two such pairs, that which changes ends more often is
- * nearly always the better. */
+/* Walks downhill with equal weights, while the gain is clear. The optimum drifts with the size of the tree and its
+ * sides are steep, so the answer is half a step on, towards the better neighbour. Of the two such pairs, that which
+ * changes ends more often is nearly always the better. */
 static void tune(Trial *trial, Round rung, uint32_t *weights) {
   double nodes[WEIGHT_COUNT] = {0};
   int at = WEIGHT_COUNT / 2, beside = at;
@@ -108,7 +101,7 @@ static void tune(Trial *trial, Round rung, uint32_t *weights) {
       least = nodes[next];
       beside = next;
     }
-  } while (nodes[beside] < nodes[at]);
+  } while (nodes[beside] < CLEAR_GAIN * nodes[at]);
   weights[FRONT] = WEIGHTS[at > beside ? at : beside];
   weights[BACK] = WEIGHTS[at > beside ? beside : at];
 }
@@ -123,8 +116,7 @@ Fault pilot_choose(Pilot *pilot, Shop *shop, const FrontierKernel *const kernels
   shop_use_twins(&trial.shop, true);
   const int rung = climb(pilot, &trial, limit);
   if (rung) {
-    if (rung != pilot->tuned) tune(&trial, pilot->rungs[rung], pilot->weights);
-    pilot->tuned = rung;
+    if (!pilot->weights[FRONT]) tune(&trial, pilot->rungs[rung], pilot->weights);
     memcpy(shop->front_weight, pilot->weights, sizeof pilot->weights);
   }
   close_frontier(&trial);

@@ -1,4 +1,4 @@
-/* Tunes the choice of side for a long search under the one-machine bound, on small trees under lower limits.
+/* Tunes the choice of side for a long search under the one-machine bound, on a small tree under a lower limit.
  *
  * Most instances are better searched somewhat more from one end, and what helps a small tree mostly helps a large one
  * more. Only exact node counts steer the tuning, so every machine comes to the same weights. */
@@ -15,8 +15,7 @@ typedef struct {
   Round rungs[PILOT_RUNGS]; /* trees under rising limits */
   int count;
   bool topped;
-  int tuned; /* the rung that gave the weights */
-  uint32_t weights[2];
+  uint32_t weights[2]; /* once tuned */
 } Pilot;
 
 /* Sets the shop's `front_weight` for a search under `limit`. `kernels` has one for each lane width. */

@@ -6,38 +6,45 @@ from pathlib import Path
 
 from measure.bench import BY_MACHINE, ONE_MACHINE, Bench
 from measure.instances import KINDS, random_matrix, scaled
-from measure.solver import Solver, physical_cores
+from measure.solver import Answer, Solver, physical_cores
 
 JOBS = (10, 20, 50, 100, 200, 800)
 MACHINES = (2, 5, 10, 20, 60)
 WIDE_FACTOR = 100  # takes nearly every shape past 16 bits
 SEED = 2718
 SLICE_SECONDS = 0.25
-GPU_START_SECONDS = 0.6  # a time limit covers it
-SHORTEST_SECONDS = 0.02  # under this, the time is mostly the search's start
+GPU_START_SECONDS = 0.45  # a time limit covers it
+# Under either, the time is mostly the search's start.
+SHORTEST_SECONDS = 0.02
+FEWEST_NODES = 100_000
 
 
-def long_search(bench: Bench, core: int, matrix: Path) -> tuple[str, list[object]] | None:
-    """The mark and options of a search that a core does not finish at once."""
+def longest_search(bench: Bench, core: int, matrix: Path) -> tuple[str, list[object]]:
+    """The mark and options of a search that, if possible, a core does not finish at once."""
     solver = bench.solver.on_cores(1, core)
     options = [matrix, *BY_MACHINE, *ONE_MACHINE, "--time-limit", SLICE_SECONDS]
     best = solver.solve(*options).fields["makespan"]
-    for mark, search in (("", ["--below", best]), ("*", ["--below", best + 1, "--all"])):
-        if solver.solve(*options, *search).seconds >= SHORTEST_SECONDS:
-            return mark, options + search
-    return None
+    proof = [*options, "--below", best]
+    if not is_short(solver.solve(*proof)):
+        return "", proof
+    return "*", [*options, "--below", best + 1, "--all"]
 
 
-def cell(solver: Solver, cells: int, search: tuple[str, list[object]] | None, seconds: float) -> str:
-    answer = search and solver.solve(*search[1], "--time-limit", seconds)
-    if not search or not answer or answer.seconds < SHORTEST_SECONDS or not answer.nodes:
-        return "-"
-    return f"{1e12 / (answer.rate * cells):.3g}{search[0]}"
+def is_short(answer: Answer) -> bool:
+    return answer.complete and (answer.seconds < SHORTEST_SECONDS or answer.nodes < FEWEST_NODES)
+
+
+def cell(solver: Solver, cells: int, search: tuple[str, list[object]], seconds: float) -> str:
+    mark, options = search
+    answer = solver.solve(*options, "--time-limit", seconds)
+    if is_short(answer):
+        return f"{1e3 * answer.seconds:.2g}ms{mark}"
+    return f"{1e12 / (answer.rate * cells):.3g}{mark}" if answer.nodes else "-"
 
 
 def sweep_on(bench: Bench, solver: Solver, seconds: float = SLICE_SECONDS) -> None:
     print("Picoseconds a node for each job-machine cell, below a heuristic's makespan.")
-    print("Where that tree is too small: * for a count of the schedules that reach the makespan, - if that is too.")
+    print("* counts the schedules that reach it, as the proof is short. If that is short too, its time is given.")
     tables = list(itertools.product(KINDS, (1, WIDE_FACTOR)))
     cores = len(physical_cores())
     for kind, factor in tables[:3] if bench.quick else tables:
@@ -45,7 +52,7 @@ def sweep_on(bench: Bench, solver: Solver, seconds: float = SLICE_SECONDS) -> No
         matrices = [bench.write(shape, scaled(random_matrix(shape, SEED, kind), factor)) for shape in shapes]
         with ThreadPoolExecutor(cores) as pool:
             searches = iter(
-                list(pool.map(lambda i, matrix: long_search(bench, i % cores, matrix), itertools.count(), matrices))
+                list(pool.map(lambda i, matrix: longest_search(bench, i % cores, matrix), itertools.count(), matrices))
             )
         bench.note(f"{kind}, times x {factor}", "".join(f"{f'm={machines}':>9}" for machines in MACHINES))
         for jobs in JOBS:

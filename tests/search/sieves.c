@@ -68,7 +68,8 @@ int main(int argc, char **argv) {
       {40, 13, TIMES_NEAR_16_BITS, STARSOLVE_BRANCH_DYNAMIC}, {65, 20, TIMES_HUGE, STARSOLVE_BRANCH_DYNAMIC},
       {70, 9, TIMES_BY_JOB, STARSOLVE_BRANCH_DYNAMIC},        {50, 20, TIMES_SPARSE, STARSOLVE_BRANCH_DYNAMIC},
       {130, 29, TIMES_UNIFORM, STARSOLVE_BRANCH_DYNAMIC},     {270, 40, TIMES_UNIFORM, STARSOLVE_BRANCH_DYNAMIC},
-      {36, 9, TIMES_BY_JOB, STARSOLVE_BRANCH_FORWARD}};
+      {22, 45, TIMES_UNIFORM, STARSOLVE_BRANCH_DYNAMIC},      {60, 57, TIMES_UNIFORM, STARSOLVE_BRANCH_DYNAMIC},
+      {90, 67, TIMES_UNIFORM, STARSOLVE_BRANCH_DYNAMIC},      {36, 9, TIMES_BY_JOB, STARSOLVE_BRANCH_FORWARD}};
   enum { SHAPES = sizeof shapes / sizeof shapes[0] };
   const uint64_t wanted = argc > 1 ? strtoull(argv[1], NULL, 10) : 50000;
   uint64_t seed = 7;
@@ -78,7 +79,7 @@ int main(int argc, char **argv) {
     const size_t two_jobs = 2 * (size_t)shop.machines;
     if (i % 3 == 1)
       memcpy((uint32_t *)shop.times + 9 * two_jobs, shop.times, two_jobs * sizeof *shop.times); /* twins */
-    const uint64_t nodes = shop.jobs > 100 ? wanted / 3 : wanted;
+    const uint64_t nodes = shop.jobs * shop.machines > 2000 ? wanted / 3 : wanted;
     sizeable += check_shop(&shop, shapes[i].branch, nodes) >= nodes;
     free((void *)shop.times);
   }

@@ -33,6 +33,12 @@ class Gpu(SearchTest):
             self.assertEqual(result["nodes"], expected, machine)
             self.assertTrue(any(worker["kind"] == "cuda" and worker["nodes"] for worker in result["workers"]))
 
+    def test_dives_stay_within_the_stacks(self):
+        # Under a loose limit every child survives, so full steps alone would overrun a stack and spoil its neighbour.
+        for shape in ("600x5", "900x20"):
+            result = self.solve(self.generate(shape), "--below", 10**6, "--time-limit", 1.5, *PLAIN, **GPU)
+            self.assertEqual(sorted(result["order"]), list(range(1, result["jobs"] + 1)))
+
     def test_checkpoints_move_between_gpu_and_cpu(self):
         proof = ("ta056", "--below", 3668, *PLAIN)
         expected = self.solve(*proof, **GPU)["nodes"]

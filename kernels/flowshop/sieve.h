@@ -25,7 +25,8 @@ typedef struct {
   double unscheduled, passing; /* of a specimen's jobs, on average */
 } Sieve;
 
-/* Where other bounds are needed this one rules out little, and few jobs are quicker to bound than to sift. */
+/* Where other bounds are needed this one rules out little, and few jobs are quicker to bound than to sift,
+ * unless a warp pools its trials. */
 static inline bool sieve_may_pay(const Shop *shop) {
   return !shop->pair_count && shop->machines > 1 && shop->jobs > shop->machines;
 }

@@ -6,11 +6,11 @@
 #include "kernels/flowshop/cuda/step.cuh"
 
 /* One block fills a processor, so that its tables are held once. A thread needs registers for a node, and unless the
- * warp pools its trials, for a gate and a job's times. */
+ * warp pools its trials, for a gate and a job's times. Short nodes spill a few, for the sake of more warps. */
 template <class Node>
 constexpr int most_warps() {
   constexpr int row = Node::MOST * (int)sizeof(typename Node::Lanes) / 4;
-  constexpr int registers = !Node::FIXED ? 128 : Node::POOLS ? 3 * row + 66 : 6 * row + 44;
+  constexpr int registers = !Node::FIXED ? 128 : Node::POOLS ? 3 * row + (row <= 10 ? 50 : 66) : 6 * row + 44;
   constexpr int warps = 65536 / WARP / registers / 4 * 4;
   return warps < 8 ? 8 : warps > 32 ? 32 : warps;
 }

@@ -190,6 +190,8 @@ Fault set_up(const Shop *shop, Frontier &frontier) {
   stacks.set_words = (shop->jobs + 31) / 32;
   stacks.forward = shop->forward;
   std::copy_n(shop->front_weight, 2, stacks.front_weight);
+  stacks.exchange_rate[FRONT] = (int)(shop->front_weight[FRONT] << RATE_BITS) / EVEN_WEIGHT + 1;
+  stacks.exchange_rate[BACK] = (EVEN_WEIGHT << RATE_BITS) / (int)shop->front_weight[BACK] + 1;
   Fault fault = costly_open(shop, frontier.memory, stacks);
   if (!fault) fault = choose_variant(shop, device, frontier);
   if (!fault) fault = shop->wide ? upload_tables<Wide>(shop, frontier) : upload_tables<Narrow>(shop, frontier);

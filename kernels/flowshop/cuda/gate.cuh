@@ -61,16 +61,14 @@ template <class Node, class AnyGate>
 DEVICE void set_gate(const Stacks &stacks, const Node &node, uint32_t side, AnyGate &gate) {
   using Lanes = typename Node::Lanes;
   const int half = Node::half(stacks);
-  const Lanes own = Node::half_of(side), zero = Lanes::of(0, 0);
+  const Lanes own = Node::half_of(side);
   const Cell<Lanes> *cells = node.cells;
-  gate.put(Gate::FIRST, lanes_select(own, cells[0].near, zero));
+  gate.put(Gate::FIRST, lanes_select(own, cells[0].near, Lanes::of(0, 0)));
 #pragma unroll Node::UNROLL
   for (int i = 0; i < half; i++) {
-    /* Masking before adding leaves the two sides' gates no sums in common, for which there are no registers. */
-    const Lanes own_work = lanes_select(own, cells[i].work, zero);
     const Lanes next = i + 1 < half ? cells[i + 1].near : cells[i].far.swapped();
-    gate.put(Gate::free(i), lanes_select(own, next, cells[i].near) + cells[i].work - own_work);
-    if (i) gate.put(Gate::rest(i - 1), lanes_select(own, cells[i].far + own_work, cells[i - 1].far));
+    gate.put(Gate::free(i), lanes_select(own, next, cells[i].near + cells[i].work));
+    if (i) gate.put(Gate::rest(i - 1), lanes_select(own, cells[i].far + cells[i].work, cells[i - 1].far));
   }
 }
 

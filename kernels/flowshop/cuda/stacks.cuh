@@ -8,6 +8,8 @@
 
 using Control = SharedWords<uint32_t>;
 
+enum { RATE_BITS = 8 };
+
 /* One stretch of a sieve: see sift.cuh. `bias` takes the limit's last unit and the scale's base from the room. */
 struct alignas(16) LookUp {
   uint32_t edge, rest; /* where the operands lie, in bytes */
@@ -25,6 +27,8 @@ struct Stacks {
   int job_rows; /* in `times` */
   bool forward;
   uint32_t front_weight[2];
+  /* By side: a child there weighs at most as much as this many on the other, with RATE_BITS after the point. */
+  int exchange_rate[2];
   const uint4 *times;          /* a TimeTable */
   int shared_time_rows;        /* copied to shared memory; zero if it stays outside */
   const uint4 *root;           /* a node's rows */

@@ -77,9 +77,6 @@ DEVICE void hold_back_twins(const Stacks &stacks, JobSets sets) {
 template <class Node>
 DEVICE uint32_t bound_and_choose(const Stacks &stacks, const Warp &warp, const Node &node, uint32_t depth,
                                  uint32_t last_side, bool open) {
-  const int front_weight = last_side == FRONT ? stacks.front_weight[FRONT] : stacks.front_weight[BACK];
-  const int same_weight = last_side == FRONT ? front_weight : EVEN_WEIGHT;
-  const int opposite_weight = last_side == FRONT ? EVEN_WEIGHT : front_weight;
   Gate gate = Gate::after(stacks, warp.sets);
   const auto try_side = [&](Quest quest) {
     if constexpr (Node::POOLS)
@@ -89,16 +86,19 @@ DEVICE uint32_t bound_and_choose(const Stacks &stacks, const Warp &warp, const N
   };
   sift(stacks, node, gate, warp.sieve, warp.sets, last_side, warp.limit);
   if (stacks.twins) hold_back_twins(stacks, warp.sets);
-  const int same = try_side({last_side, warp.limit, same_weight, open ? INT_MAX : 0});
+  const int same = try_side({last_side, warp.limit, open ? INT_MAX : 0});
   int opposite = 0;
   if (!stacks.forward) {
     if (Node::POOLS) set_gate(stacks, node, last_side ^ 1, gate);
-    opposite = try_side({last_side ^ 1, warp.limit, opposite_weight, !same ? 0 : Node::COSTLY ? INT_MAX : same + 1});
+    const int rate = last_side == FRONT ? stacks.exchange_rate[FRONT] : stacks.exchange_rate[BACK];
+    const int losing = Node::COSTLY ? INT_MAX : (same * rate >> RATE_BITS) + 1;
+    opposite = try_side({last_side ^ 1, warp.limit, same ? losing : 0});
   }
   if constexpr (Node::COSTLY) return bound_costly(stacks, node, depth, warp.limit, warp.sets, last_side, same > 0);
   const uint32_t front = last_side == FRONT ? same : opposite, back = last_side == FRONT ? opposite : same;
-  const bool at_back = !stacks.forward && prefer_back(front, back, last_side ^ 1);
-  return summarise(depth, at_back, (at_back ? back : front) ? warp.sets.count_alive(at_back, stacks.set_words) : 0);
+  const uint32_t weight = last_side == FRONT ? stacks.front_weight[FRONT] : stacks.front_weight[BACK];
+  const bool at_back = !stacks.forward && prefer_back(front * weight, back * EVEN_WEIGHT, last_side ^ 1);
+  return summarise(depth, at_back, at_back ? back : front);
 }
 
 /* What the node's children inherit. Other bounds may rule out at the parent what they keep at a child. */

@@ -7,11 +7,11 @@
 
 #include "kernels/flowshop/cuda/gate.cuh"
 
-/* To remove the jobs that fail from the side's `alive` set, at least until the survivors, of `weight` each, weigh
- * `enough`. The answer is what they weigh, or no less than `enough`; it is zero if that is. */
+/* To remove the jobs that fail from the side's `alive` set, at least until `enough` have survived. The answer is how
+ * many survive, or no less than `enough`; it is zero if that is. */
 struct Quest {
   uint32_t side, limit;
-  int weight, enough;
+  int enough;
 };
 
 template <class Node>
@@ -30,7 +30,7 @@ DEVICE int try_alone(const Stacks &stacks, const Node &node, TimeTable table, Jo
       pending -= bit;
       index = highest_bit(pending); /* early, as it is slow */
       admit<Node>(stacks, gate, table, job, quest.limit, admitted);
-      subtract_either(admitted[0], left, quest.weight, kept, bit);
+      subtract_either(admitted[0], left, 1, kept, bit);
     }
     *set = kept;
     __syncwarp();
@@ -91,7 +91,7 @@ DEVICE int try_together(const Stacks &stacks, TimeTable table, JobSets all_sets,
       reinterpret_cast<Trial *>(gates.words + Gate::size(Node::half(stacks), sizeof(typename Node::Lanes)) * WARP);
   const uint32_t *bits = &sets.alive(quest.side, 0);
   Trial next = {quest.enough ? *bits : 0, (uint32_t)((bits - all_sets.words) * sizeof *bits)};
-  int listed = 0, words_left = stacks.set_words, uncounted = 0, weight = 0;
+  int listed = 0, words_left = stacks.set_words, uncounted = 0, survivors = 0;
   for (;;) {
     const bool word_ended = list_trials(next, list, listed);
     words_left -= word_ended;
@@ -106,15 +106,15 @@ DEVICE int try_together(const Stacks &stacks, TimeTable table, JobSets all_sets,
       __syncwarp();
       if (!word_ended) continue;
 #pragma unroll 1
-      do weight += __popc(bits[--uncounted * -JobSets::STEP]) * quest.weight;
+      do survivors += __popc(bits[--uncounted * -JobSets::STEP]);
       while (uncounted);
       if (!words_left) break;
     }
     bits += JobSets::STEP;
-    next = {weight < quest.enough ? *bits : 0,
+    next = {survivors < quest.enough ? *bits : 0,
             next.place + (32 << PLACE_SHIFT) + JobSets::STEP * (uint32_t)sizeof *bits};
   }
-  return quest.enough ? weight : 0;
+  return quest.enough ? survivors : 0;
 }
 
 #endif

@@ -80,11 +80,11 @@ struct Pick {
 
 /* Takes up to `width` children. Lowers the height past the parents that have no child left. Those stay readable until
  * the push. */
-template <class Stacks, class Warp>
+template <bool BRIEF_SUM = false, class Stacks, class Warp>
 DEVICE Pick pop_children(const Stacks &stacks, Warp &warp, uint32_t width = WARP) {
   const uint32_t lane = warp_lane(), top = warp.height - 1;
   const uint32_t count = lane <= top ? children_of(stacks.entry(warp.stack, top - lane).summary()) : 0;
-  const uint32_t end = warp_running_sum(count), first = end - count;
+  const uint32_t end = warp_running_sum<BRIEF_SUM>(count), first = end - count;
   const uint32_t total = min(__shfl_sync(WHOLE_WARP, end, WARP - 1), width), child = min(lane, total - 1);
   const uint32_t firsts = warp_union(count && first < WARP ? 1U << first : 0) & ((2U << child) - 1);
   warp.height -= __popc(__ballot_sync(WHOLE_WARP, count && end <= width));

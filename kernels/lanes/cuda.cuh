@@ -93,13 +93,21 @@ DEVICE uint32_t warp_union(uint32_t bits) {
 #endif
 }
 
-/* The sum over this lane and those below it. */
+/* The sum over this lane and those below it. With BRIEF the shuffle itself tells whether there is such a lane. That is
+ * not the default, as it leads the assembler to leave N-Queens' loops short of registers. */
+template <bool BRIEF = false>
 DEVICE uint32_t warp_running_sum(uint32_t value) {
 #pragma unroll
-  for (unsigned step = 1; step < WARP; step *= 2) /* the shuffle itself tells whether there is such a lane */
-    asm volatile("{.reg .pred p; .reg .b32 below; shfl.sync.up.b32 below|p, %0, %1, 0, -1; @p add.u32 %0, %0, below;}"
-                 : "+r"(value)
-                 : "r"(step));
+  for (unsigned step = 1; step < WARP; step *= 2) {
+    if constexpr (BRIEF) {
+      asm volatile("{.reg .pred p; .reg .b32 below; shfl.sync.up.b32 below|p, %0, %1, 0, -1; @p add.u32 %0, %0, below;}"
+                   : "+r"(value)
+                   : "r"(step));
+    } else {
+      const uint32_t below = __shfl_up_sync(WHOLE_WARP, value, step);
+      if (warp_lane() >= step) value += below;
+    }
+  }
   return value;
 }
 

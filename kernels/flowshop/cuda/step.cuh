@@ -128,7 +128,7 @@ DEVICE void push(const Stacks &stacks, Warp &warp, const Node &node, Entry paren
 
 template <class Node>
 DEVICE void step(const Stacks &stacks, Warp &warp) {
-  const Pick pick = pop_children(stacks, warp, step_width(stacks, warp.height, warp.roof));
+  const Pick pick = pop_children<true>(stacks, warp, step_width(stacks, warp.height, warp.roof));
   warp.surplus = warp.height > 0;
   Node node;
   node.load(stacks, pick.parent.first, WARP);

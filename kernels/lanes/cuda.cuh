@@ -40,7 +40,6 @@ DEVICE Narrow operator+(Narrow a, Narrow b) { return {a.word + b.word}; }
 DEVICE Narrow operator-(Narrow a, Narrow b) { return {a.word - b.word}; }
 DEVICE bool operator==(Narrow a, Narrow b) { return a.word == b.word; }
 DEVICE Narrow lanes_max(Narrow a, Narrow b) { return {__vmaxu2(a.word, b.word)}; }
-DEVICE Narrow lanes_max(Narrow a, Narrow b, Narrow c) { return {__vimax3_u16x2(a.word, b.word, c.word)}; }
 DEVICE Narrow lanes_add_max(Narrow a, Narrow b, Narrow c) { return {__viaddmax_u16x2(a.word, b.word, c.word)}; }
 /* By the bits of `mask`. */
 DEVICE Narrow lanes_select(Narrow mask, Narrow yes, Narrow no) {
@@ -60,9 +59,6 @@ DEVICE Wide operator+(Wide a, Wide b) { return {a.first + b.first, a.second + b.
 DEVICE Wide operator-(Wide a, Wide b) { return {a.first - b.first, a.second - b.second}; }
 DEVICE bool operator==(Wide a, Wide b) { return a.first == b.first && a.second == b.second; }
 DEVICE Wide lanes_max(Wide a, Wide b) { return {max(a.first, b.first), max(a.second, b.second)}; }
-DEVICE Wide lanes_max(Wide a, Wide b, Wide c) {
-  return {__vimax3_u32(a.first, b.first, c.first), __vimax3_u32(a.second, b.second, c.second)};
-}
 DEVICE Wide lanes_add_max(Wide a, Wide b, Wide c) {
   return {__viaddmax_u32(a.first, b.first, c.first), __viaddmax_u32(a.second, b.second, c.second)};
 }

@@ -6,6 +6,7 @@
 #include "kernels/dense/kernels.h"
 #include "starsolve/dense.h"
 #include "tiles/grid.h"
+#include "tiles/matrix.h"
 
 /* graph.c */
 
@@ -17,10 +18,6 @@ void graph_close(TileRun *run, Grid *grids, int count);
 starsolve_code check_matrix(const starsolve_matrix *matrix, const char *name, starsolve_error *error);
 starsolve_code check_square(const starsolve_matrix *matrix, starsolve_error *error);
 starsolve_code check_right_side(const starsolve_matrix *a, const starsolve_matrix *b, starsolve_error *error);
-
-static inline double *column_of(const starsolve_matrix *matrix, int column) {
-  return matrix->values + (size_t)column * (size_t)matrix->stride;
-}
 
 static inline Grid grid_of(const starsolve_matrix *matrix, int tile_rows, int tile_columns) {
   return (Grid){.whole = {matrix->values, matrix->rows, matrix->columns, matrix->stride, sizeof(double)},

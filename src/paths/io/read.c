@@ -9,6 +9,7 @@
 
 #include "paths/io/reader.h"
 #include "runtime/memory.h"
+#include "tiles/matrix.h"
 
 starsolve_code add_arc(GraphReader *r, starsolve_arc arc, starsolve_error *error) {
   if (isinf(arc.weight)) return BAD_LINE(&r->table.place, error, "the weight is infinite; leave the arc out instead");
@@ -75,7 +76,7 @@ static starsolve_code check_square(const GraphReader *r, int rows, int columns, 
 static starsolve_code interpret_zeros(const GraphReader *r, const starsolve_matrix *matrix, starsolve_error *error) {
   TRY(check_square(r, matrix->columns, matrix->rows, error));
   for (int tail = 0; tail < matrix->rows; tail++) {
-    double *row = matrix->values + (size_t)tail * (size_t)matrix->stride;
+    double *row = column_of(matrix, tail);
     for (int head = 0; head < matrix->rows; head++) {
       if (row[head] != 0 || head == tail || r->options.zero_arcs == STARSOLVE_YES) continue;
       if (!r->options.zero_arcs)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tiles/io/npy.h"
+#include "tiles/matrix.h"
 
 static starsolve_code allocate(const MatrixReading *r, int rows, int columns, starsolve_error *error) {
   TRY(starsolve_matrix_check_room(rows, columns, r->copies, error));
@@ -10,16 +11,14 @@ static starsolve_code allocate(const MatrixReading *r, int rows, int columns, st
 }
 
 static double *entry(const MatrixReading *r, int row, int column) {
-  const size_t stride = (size_t)r->matrix->stride, i = (size_t)row, j = (size_t)column;
-  return r->matrix->values + (r->transposed ? i * stride + j : j * stride + i);
+  return r->transposed ? column_of(r->matrix, row) + column : column_of(r->matrix, column) + row;
 }
 
 /* Copies lines that lie one after another into rows of the matrix. */
 static void lay_across(const starsolve_matrix *matrix, int first, int count, const double *lines) {
   const size_t length = (size_t)matrix->columns;
-  for (size_t j = 0; j < length; j++)
-    for (size_t i = 0; i < (size_t)count; i++)
-      matrix->values[j * (size_t)matrix->stride + (size_t)first + i] = lines[i * length + j];
+  for (int j = 0; j < matrix->columns; j++)
+    for (int i = 0; i < count; i++) column_of(matrix, j)[first + i] = lines[(size_t)i * length + (size_t)j];
 }
 
 starsolve_code matrix_from_npy(const MatrixReading *r, starsolve_error *error) {
@@ -30,8 +29,7 @@ starsolve_code matrix_from_npy(const MatrixReading *r, starsolve_error *error) {
   TRY(npy_begin(source, &npy, error));
   TRY(allocate(r, npy.rows, npy.columns, error));
   if (npy.by_columns != r->transposed) {
-    for (size_t j = 0; j < (size_t)m->columns; j++)
-      TRY(npy_read(source, &npy, m->values + j * (size_t)m->stride, (size_t)m->rows, error));
+    for (int j = 0; j < m->columns; j++) TRY(npy_read(source, &npy, column_of(m, j), (size_t)m->rows, error));
     return STARSOLVE_OK;
   }
   double *lines = calloc((size_t)m->columns, LINES_AT_ONCE * sizeof *lines);
